@@ -1,0 +1,1 @@
+"""cqs-lsp: navigation, search, impact and dead code for a whole repository."""
