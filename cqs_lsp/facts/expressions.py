@@ -1,0 +1,57 @@
+"""Uses and expressions, stored as flat integers so that loading a file decodes nothing.
+
+An `Expr` is 0 when nothing is known, the offset of a row in `Facts.uses` when positive, and minus
+the offset of `[operator, count, *operands]` in `Facts.expressions` when negative. Type annotations
+and values are both expressions: each evaluates to the type of a value.
+"""
+
+from typing import Final, TypeAlias
+
+Expr: TypeAlias = int
+NO_EXPR: Final = 0
+
+# Columns of a use.
+USE_FORM: Final = 0
+USE_NAME: Final = 1  # index into `Facts.names`
+USE_AT: Final = 2
+USE_SCOPE: Final = 3
+USE_RECEIVER: Final = 4
+USE_CALL: Final = 5  # the CALL whose callee it is
+USE_TRAITS: Final = 6  # its name spaces and the roles below
+USE_WIDTH: Final = 7
+
+# Forms of a use.
+NAME: Final = 1  # looked up through the scopes
+MEMBER: Final = 2  # looked up in the receiver
+KEYWORD: Final = 3  # a parameter of the receiver, which is a CALL
+MODULE: Final = 4  # a module specifier; with a receiver, one of that module's submodules
+INJECTED: Final = 5  # a parameter that a PROVIDER of its name fills
+
+# Roles of a use.
+IMPLICIT: Final = 1 << 4  # not spelled in the source, such as the `__iter__` of a loop
+WRITE: Final = 1 << 5
+IMPORT: Final = 1 << 6  # part of an import or export
+CONSTRUCT: Final = 1 << 7  # names a type but means the constructor that the call picks
+SHORTHAND: Final = 1 << 8  # one word that is both a key and a value, as in `{x}`
+
+# Operators, with their operands.
+CALL: Final = 1  # callee, *arguments
+NAMED: Final = 2  # name, value: an argument passed by name
+SPREAD: Final = 3  # value: any number of arguments
+APPLY: Final = 4  # generic function or class, *type arguments
+INSTANCE: Final = 5  # what names a type, *type arguments
+META: Final = 6  # type: that type itself as a value
+BUILTIN: Final = 7  # name, *type arguments: an instance of a prelude or outside type
+UNION: Final = 8  # *options
+FIRST: Final = 9  # *options: the first that is known
+TUPLE: Final = 10  # *items
+ITEM: Final = 11  # tuple, index, what to take when it is no tuple
+SIGNATURE: Final = 12  # result, *parameter types
+DEFINED: Final = 13  # definition: its value
+SELF: Final = 14  # type or extension definition: the instance that its methods run on
+SUPER: Final = 15  # instance: the same, less its own type's members
+NAMESPACE: Final = 16  # dotted name
+NOTHING: Final = 17  # null, which has no members
+EXPECTED: Final = 18  # call, index: the type of the parameter that the argument fills
+PARAMETER: Final = 19  # callable, index: that parameter's type
+RESULT: Final = 20  # callable: its return type

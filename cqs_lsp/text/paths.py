@@ -1,0 +1,45 @@
+"""Path and URI identity.
+
+A file's *path* is absolute, free of links and written with `/`. A buffer that has no file (such as
+`untitled:1`) has its URI for a path.
+"""
+
+import os
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+
+def canonical(path: str | os.PathLike[str]) -> str:
+    return Path(os.path.realpath(path)).as_posix()
+
+
+def spelled_path(uri: str) -> str | None:
+    """The file that a URI names, with links left as they are; None for other schemes."""
+    parts = urlsplit(uri)
+    if parts.scheme != "file":
+        return None
+    path = unquote(parts.path, errors="surrogateescape")
+    if parts.netloc not in ("", "localhost"):
+        return f"//{parts.netloc}{path}"
+    return path[1:] if os.name == "nt" and path[2:3] == ":" else path
+
+
+def path_of_uri(uri: str) -> str:
+    spelled = spelled_path(uri)
+    return uri if spelled is None else canonical(spelled)
+
+
+def uri_of_path(path: str) -> str:
+    return Path(path).as_uri()
+
+
+def parent(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def basename(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def is_within(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(folder.rstrip("/") + "/")
