@@ -1,0 +1,1 @@
+"""Source to facts, by tree-sitter: a pure function of content and language."""

@@ -1,0 +1,145 @@
+"""What the resolver needs to know about a language, beyond the facts of its files."""
+
+import re
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, Protocol, TypeVar
+
+from cqs_lsp.facts.records import Definition
+from cqs_lsp.text.paths import parent
+
+if TYPE_CHECKING:
+    from cqs_lsp.languages.lowering import Lowering
+
+T = TypeVar("T")
+
+
+class Project(Protocol):
+    """The workspace's files, as a language sees them when it maps modules to files."""
+
+    roots: Sequence[str]
+
+    def has_file(self, path: str) -> bool: ...
+    def has_folder(self, path: str) -> bool: ...
+    def files_in(self, folder: str) -> Sequence[str]: ...
+    def files_named(self, name: str) -> Sequence[str]: ...
+
+    def folders_above(self, path: str) -> Iterator[str]:
+        """From the path's folder up to its root."""
+
+    def read(self, path: str) -> str | None:
+        """A manifest's text, unsaved edits included."""
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Keeps a result until a file comes or goes, or one that was `read` changes."""
+
+
+class Language:
+    """The defaults suit a statically typed language; override what differs."""
+
+    name: str
+    lowering: "type[Lowering]"
+    prelude: Path | None = None
+    """Built-in types, declared in the language itself. What they lead to counts as outside."""
+    standard_modules: frozenset[str] = frozenset()
+    """First segments of outside modules whose members the prelude declares, by bare name."""
+    declaration_suffixes: tuple[str, ...] = ()
+    """Files that only describe code which stands elsewhere."""
+
+    class_scope: Literal["implicit", "direct", "hidden"] = "implicit"
+    """Where members are plain names: in methods too, in the class body alone, or nowhere."""
+    redeclaration_shadows = False
+    """A second local of one name is a new variable rather than another assignment."""
+    overloads = False
+    """Functions of one name are different symbols, told apart by their parameters."""
+    exports_are_explicit = False
+    """A module's members are its EXPORTED definitions alone."""
+    extensions: Literal["none", "file", "project"] = "none"
+    """How far an extension block or function reaches."""
+    open_types = False
+    """Values may have members that their type does not declare."""
+    named_arguments = False
+    inherits_constructors = False
+    bases_declare_type_parameters = False
+    """A type is generic in the type variables that its bases mention."""
+    structural_interfaces = False
+    """A type implements an interface by having its methods."""
+
+    root_type = ""
+    """The prelude type whose members every value has."""
+    tuple_type = ""
+    """The prelude type whose members tuples have."""
+    call_method = ""
+    """The method that runs when an instance is called."""
+    single_method_interfaces = False
+    """A lambda can stand for an interface with one abstract method."""
+    conversions: Mapping[str, Sequence[str]] = {}
+    """For overloads: the types that a type converts to by itself, best first."""
+
+    def grammar(self, source: bytes) -> str:
+        return self.name
+
+    def prepare(self, source: bytes) -> bytes:
+        """Blanks what the grammar would misread. Every offset must stay where it is."""
+        return source
+
+    def resolve_module(self, specifier: str, importer: str, project: Project) -> str | None:
+        """The file or folder that a MODULE use names; None if it is outside the project."""
+        return None
+
+    def submodule(self, module: str, name: str, project: Project) -> str | None:
+        return None
+
+    def module_files(self, module: str, project: Project) -> Sequence[str]:
+        """The files that make up a module, or the module that this file is part of."""
+        return (module,) if project.has_file(module) else ()
+
+    def provider_files(self, path: str, project: Project) -> Sequence[str]:
+        """Other files whose PROVIDER definitions fill this file's parameters, nearest first."""
+        return ()
+
+    def documentation(self, source: bytes, definition: Definition) -> str:
+        """A definition's doc, without comment marks."""
+        if definition.doc:
+            return _unmarked(source[slice(*definition.doc)])
+        end = source.rfind(b"\n", 0, definition.start)
+        if end < 0 or source[end : definition.start].strip() not in _MAY_PRECEDE:
+            return ""
+        start = end
+        while start > 0:
+            above = source.rfind(b"\n", 0, start)
+            line = source[above + 1 : start].strip()
+            if line.endswith(b"*/") and not line.startswith(b"//"):
+                opening = source.rfind(b"/*", 0, start)
+                above = source.rfind(b"\n", 0, max(opening, 0))
+                if source[above + 1 : opening].strip():
+                    break  # it trails a line of code
+                return _unmarked(source[opening:start])
+            if line.startswith(self.annotation_marks) and start == end:
+                end = above
+            elif not line.startswith(self.comment_marks):
+                break
+            start = above
+        return _unmarked(source[start + 1 : max(end, 0)])
+
+    comment_marks: tuple[bytes, ...] = (b"//",)
+    annotation_marks: tuple[bytes, ...] = (b"@", b"#[", b"[")
+    """Lines that may stand between a definition and its doc."""
+
+
+def nearest(name: str, path: str, project: Project) -> str | None:
+    """The closest file of this name in the folders above a path."""
+    manifests = (f"{folder}/{name}" for folder in project.folders_above(path))
+    return next(filter(project.has_file, manifests), None)
+
+
+def folders_holding(name: str, project: Project) -> list[str]:
+    return [parent(path) for path in project.files_named(name)]
+
+
+_MAY_PRECEDE = {b"", b"export", b"export default", b"const", b"export const", b"var", b"type"}
+_COMMENT_MARKS = re.compile(r"^[ \t]*(?:/\*+!?|\*(?!/)|//[/!]?|#+:?) ?|\s*\*+/\s*$", re.MULTILINE)
+
+
+def _unmarked(comment: bytes) -> str:
+    return _COMMENT_MARKS.sub("", comment.decode(errors="replace")).strip()
