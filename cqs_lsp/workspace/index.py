@@ -1,0 +1,269 @@
+"""Knows which files mention or define a name, and extracts the ones that a question needs first."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import BrokenExecutor, CancelledError, Future
+from itertools import islice
+from time import monotonic
+
+from cqs_lsp.facts.keys import summarise
+from cqs_lsp.facts.records import Facts, Summary
+from cqs_lsp.workspace.cached_facts import (
+    Content,
+    FactsCache,
+    Indexed,
+    digest_of,
+    guarded,
+    index_batch,
+    read_source,
+)
+from cqs_lsp.workspace.files import Buffer, File
+from cqs_lsp.workspace.workers import Workers
+
+FILES_WORTH_WORKERS = 150
+BATCH_FILES = 24
+_STEP_SECONDS = 0.005
+_NO_SUMMARY = Summary("\n", "")
+_WORD = re.compile(r"\w+")
+_NON_WORD_TO_SPACE = bytes(
+    byte if byte > 127 or chr(byte).isalnum() or chr(byte) == "_" else 32 for byte in range(256)
+)
+
+
+class Index:
+    def __init__(self, cache: FactsCache, checkpoint: Callable[[], None]) -> None:
+        self.hits = self.misses = 0
+        self.buffers: dict[str, Buffer] = {}
+        self.outdated: set[str] = set()  # paths found to differ from their `File`
+        self._cache = cache
+        self._checkpoint = checkpoint
+        self._workers = Workers()
+        self._families: dict[str, dict[File, None]] = {}  # indexed files, as ordered sets
+        self._definers: dict[str, dict[str, list[File]]] = {}  # family -> key -> files, when asked
+        self._pending: dict[File, None] = {}
+        self._queued: dict[File, None] = {}  # the pending files that no worker has
+        self._running: dict[Future[list[Indexed]], list[File]] = {}
+        self._suspects: list[File] = []  # they were with a worker when one crashed
+        self._scanned: set[tuple[str, str]] = set()  # family and word that no pending file holds
+
+    @property
+    def pending(self) -> int:
+        return len(self._pending)
+
+    @property
+    def indexed(self) -> int:
+        return sum(map(len, self._families.values()))
+
+    def add(self, files: Sequence[File]) -> None:
+        known = [(f, f.language.name) for f in files if f.language and f.digest]
+        summaries = self._cache.summaries([(f.digest, language) for f, language in known])
+        for (file, _), summary in zip(known, summaries, strict=True):
+            if summary is not None:
+                self._accept(file, Indexed(file.digest, summary, cached=True))
+        for file in files:
+            if file.language and file.summary is None:
+                self._pending[file] = self._queued[file] = None
+        self._scanned.clear()
+
+    def remove(self, file: File) -> None:
+        self._pending.pop(file, None)
+        self._queued.pop(file, None)
+        if file.language and file.summary:
+            del self._families[file.language.family][file]
+            if (definers := self._definers.get(file.language.family)) is not None:
+                for key in file.summary.keys.split("\n"):
+                    definers[key].remove(file)
+                    if not definers[key]:
+                        del definers[key]
+
+    # Questions
+
+    def mentioning(self, family: str, name: str) -> list[File]:
+        self._index_holding(family, name)
+        line = f"\n{name}\n"
+        files = self._families.get(family, ())
+        return [file for file in files if line in file.summary.words]  # type: ignore[union-attr]
+
+    def defining(self, family: str, key: str, name: str, any_one: bool = False) -> list[File]:
+        """The files that hold a key, by path. `name` is a word that each such file must spell."""
+        definers = self._definers_of(family)
+        if not (any_one and key in definers):
+            self._index_holding(family, name)
+        return sorted(definers.get(key, ()), key=lambda file: file.path)
+
+    def all_keys(self) -> Iterable[tuple[str, str]]:
+        """Every family and key."""
+        self.complete()
+        return [(family, key) for family in self._families for key in self._definers_of(family)]
+
+    def facts(self, file: File) -> Facts | None:
+        if file.facts is None and file.language and not file.skipped:
+            if file.summary is None:
+                self._index_here(file)
+            if file.facts is None and not file.skipped:
+                file.facts = self._cache.facts(file.digest, file.language.name)
+            if file.facts is None and not file.skipped:
+                self._index_here(file, refill=True)
+        return file.facts
+
+    def content(self, file: File) -> Content:
+        content = read_source(file.path) if file.buffer is None else Content(file.buffer)
+        digest = digest_of(content.source)
+        if file.digest and file.digest != digest:
+            self.outdated.add(file.path)
+        file.digest = file.digest or digest
+        return content
+
+    # Indexing
+
+    def complete(self) -> None:
+        self._index_now(list(self._pending))
+
+    def step(self) -> None:
+        """A few milliseconds of background work."""
+        if len(self._pending) >= FILES_WORTH_WORKERS or self._running or self._suspects:
+            self._drive_workers()
+        else:
+            deadline = monotonic() + _STEP_SECONDS
+            while self._pending and monotonic() < deadline:
+                file = next(iter(self._pending))
+                self._index_here(file)
+                file.facts = None if file.buffer is None else file.facts
+        self._cache.flush()
+        if not self._pending:
+            self._workers.stop()
+
+    @property
+    def waits_for_workers(self) -> bool:
+        return bool(self._running)
+
+    def close(self) -> None:
+        self._workers.stop()
+        self._cache.flush()
+
+    def _index_holding(self, family: str, name: str) -> None:
+        if not self._pending or (family, name) in self._scanned:
+            return
+        files = [f for f in self._pending if f.language and f.language.family == family]
+        if not name.startswith("<") and (word := _WORD.search(name)):  # "<...>" is never spelled
+            line = f"\n{word[0]}\n"
+            files = [file for file in files if line in (file.words or self._scan(file))]
+        self._index_now(files, keep=len(files) < FILES_WORTH_WORKERS)
+        self._scanned.add((family, name))
+
+    def _scan(self, file: File) -> str:
+        self._checkpoint()
+        words = set(self.content(file).source.translate(_NON_WORD_TO_SPACE).split())
+        text = b"\n".join(words).decode()
+        text = text if text.isascii() else "\n".join(_WORD.findall(text))
+        file.words = f"\n{text}\n"
+        return file.words
+
+    def _index_now(self, files: list[File], keep: bool = False) -> None:
+        """Workers take these from the front while this thread takes them from the back."""
+        if len(files) > BATCH_FILES:
+            self._queued = {f: None for f in files if f in self._queued} | self._queued
+        for count, file in enumerate(reversed(files)):
+            self._checkpoint()
+            if self._running or len(files) - count >= FILES_WORTH_WORKERS:
+                self._drive_workers()
+            while file in self._suspects and file in self._pending:
+                self._checkpoint()
+                self._drive_workers(wait=True)
+            if file in self._pending:
+                self._index_here(file)
+                if not keep and file.buffer is None:
+                    file.facts = None
+            if count % BATCH_FILES == BATCH_FILES - 1:
+                self._cache.flush()
+        self._cache.flush()
+
+    def _index_here(self, file: File, refill: bool = False) -> None:
+        assert file.language is not None
+        content = self.content(file)
+        if file.buffer is None:
+            indexed, file.facts = self._cache.index(file.path, file.language.name, content, refill)
+        else:
+            indexed, file.facts = self._index_buffer(file, content.source)
+        if file.summary is None:
+            self._accept(file, indexed)
+
+    def _index_buffer(self, file: File, source: bytes) -> tuple[Indexed, Facts | None]:
+        """Unsaved and ignored text stays out of the cache."""
+        from cqs_lsp.extract.incremental import IncrementalExtractor
+        from cqs_lsp.languages.registry import load
+
+        assert file.language is not None
+        buffer = self.buffers.get(file.path)  # it may have closed since the last refresh
+        extractor = (buffer and buffer.extractor) or IncrementalExtractor(load(file.language.name))
+        if buffer:
+            buffer.extractor = extractor
+        facts = guarded(lambda: extractor.extract(source), file.path)
+        if isinstance(facts, str):
+            return Indexed(file.digest, None, facts), None
+        return Indexed(file.digest, summarise(facts)), facts
+
+    def _drive_workers(self, wait: bool = False) -> None:
+        if wait and self._running:
+            from concurrent import futures
+
+            futures.wait(self._running, timeout=0.02, return_when=futures.FIRST_COMPLETED)
+        for future in [future for future in self._running if future.done()]:
+            self._collect(future, self._running.pop(future))
+        self._suspects = [file for file in self._suspects if file in self._pending]
+        if self._suspects:  # one at a time, to learn which of them crashes a worker
+            if not self._running:
+                self._submit(self._suspects[:1])
+            return
+        while self._queued and len(self._running) < 3 * self._workers.count:
+            batch = list(islice(self._queued, BATCH_FILES))
+            for file in batch:
+                del self._queued[file]
+                if file.buffer is not None:
+                    self._index_here(file)
+            self._submit([file for file in batch if file.buffer is None])
+
+    def _submit(self, batch: list[File]) -> None:
+        jobs = [(file.path, file.language.name) for file in batch if file.language]
+        self._running[self._workers.submit(index_batch, self._cache.store.folder, jobs)] = batch
+
+    def _collect(self, future: Future[list[Indexed]], batch: list[File]) -> None:
+        try:
+            results = future.result()
+        except (BrokenExecutor, CancelledError, MemoryError):
+            if batch and batch == self._suspects[:1] and batch[0] in self._pending:
+                self._accept(batch[0], Indexed(batch[0].digest, None, "it crashed a worker"))
+            else:
+                self._suspects += batch
+            return
+        for file, indexed in zip(batch, results, strict=True):
+            if file in self._pending:
+                if file.digest and file.digest != indexed.digest:
+                    self.outdated.add(file.path)
+                self._accept(file, indexed)
+
+    def _accept(self, file: File, indexed: Indexed) -> None:
+        assert file.language is not None
+        file.digest, file.skipped, file.words = indexed.digest, indexed.skipped, None
+        file.summary = indexed.summary or _NO_SUMMARY
+        if file.buffer is None:
+            self.hits += indexed.cached
+            self.misses += not indexed.cached
+        self._pending.pop(file, None)
+        self._queued.pop(file, None)
+        self._families.setdefault(file.language.family, {})[file] = None
+        if (definers := self._definers.get(file.language.family)) is not None:
+            _enter(definers, file)
+
+    def _definers_of(self, family: str) -> dict[str, list[File]]:
+        if family not in self._definers:
+            definers = self._definers[family] = {}
+            for file in self._families.get(family, ()):
+                _enter(definers, file)
+        return self._definers[family]
+
+
+def _enter(definers: dict[str, list[File]], file: File) -> None:
+    assert file.summary is not None
+    for key in file.summary.keys.split("\n"):
+        definers.setdefault(key, []).append(file)

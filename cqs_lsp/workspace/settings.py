@@ -1,0 +1,71 @@
+"""Settings: `cqs.toml` or `[tool.cqs]` in pyproject.toml, overridden by the editor's."""
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic.alias_generators import to_camel
+
+from cqs_lsp.text.source import source_of_file
+
+SETTINGS_FILES = ("cqs.toml", "pyproject.toml")
+USER_ONLY: frozenset[str] = frozenset()
+"""Keys that an untrusted repository must not choose."""
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(
+        alias_generator=to_camel, populate_by_name=True, extra="forbid", frozen=True
+    )
+
+    include: list[str] = Field([], description="Globs to index even where ignore files list them.")
+    exclude: list[str] = Field([], description="Globs to leave out, in .gitignore's syntax.")
+    navigation: dict[str, bool] = Field(
+        {}, description='Language -> whether to answer navigation requests; "*" is the rest.'
+    )
+
+    def navigates(self, language: str) -> bool:
+        language = "typescript" if language == "tsx" else language
+        return self.navigation.get(language, self.navigation.get("*", True))
+
+
+def load_settings(root: str | None, overrides: Mapping[str, Any]) -> tuple[Settings, list[str]]:
+    """The settings, and a message for each one that was left out as wrong."""
+    problems: list[str] = []
+    origin, values = _repository_settings(root, problems) if root else ("", {})
+    values = _valid(values, origin, problems)
+    for key in USER_ONLY & values.keys():
+        problems.append(f"{origin}: '{key}' can be set only in the editor or the environment")
+        del values[key]
+    return Settings(**values | _valid(overrides, "editor settings", problems)), problems
+
+
+def _repository_settings(root: str, problems: list[str]) -> tuple[str, Mapping[str, Any]]:
+    for name in SETTINGS_FILES:
+        path = Path(root, name)
+        if path.is_symlink() or not path.is_file():
+            continue
+        try:
+            text = source_of_file(path.read_bytes()).decode()
+            if name == "cqs.toml":
+                return name, tomllib.loads(text)
+            if "cqs" in text:
+                return name, dict(tomllib.loads(text).get("tool", {}).get("cqs", {}))
+        except (OSError, ValueError, TypeError, AttributeError) as error:
+            problems.append(f"{name}: {error}")
+            break
+    return "", {}
+
+
+def _valid(values: Mapping[str, Any], origin: str, problems: list[str]) -> dict[str, Any]:
+    kept: dict[str, Any] = {}
+    for key, value in values.items():
+        try:
+            kept |= Settings.model_validate({key: value}).model_dump(exclude_unset=True)
+        except ValidationError as error:
+            first = error.errors()[0]
+            reason = "no such setting" if first["type"] == "extra_forbidden" else first["msg"]
+            problems.append(f"{origin}: '{key}': {reason}")
+    return kept

@@ -1,0 +1,63 @@
+"""Spawned, low-priority worker processes that die with their parent."""
+
+import gc
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Executor, Future
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+MAX_WORKERS = 8
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Workers:
+    """Starts at the first `submit`, and again after a crash or `stop`.
+
+    The futures that were open when a worker crashed raise `BrokenExecutor`.
+    """
+
+    def __init__(self, count: int | None = None, niceness: int = 10) -> None:
+        self.count = count or min(core_count(), MAX_WORKERS)
+        self._niceness = niceness
+        self._executor: Executor | None = None
+
+    def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
+        if self._executor is None:
+            from concurrent.futures import ProcessPoolExecutor
+            from multiprocessing import get_context
+
+            spawn = get_context("spawn")  # a fork of a threaded server hangs
+            self._executor = ProcessPoolExecutor(self.count, spawn, _start, (self._niceness,))
+        try:
+            return self._executor.submit(function, *arguments)
+        except BrokenExecutor:
+            self.stop()
+            return self.submit(function, *arguments)
+
+    def stop(self) -> None:
+        if self._executor is not None:
+            self._executor.shutdown(wait=False, cancel_futures=True)
+            self._executor = None
+
+
+def _start(niceness: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what an interrupt means
+    os.dup2(2, 1)  # stdout may be a protocol's channel
+    if hasattr(os, "nice"):
+        os.nice(niceness)
+    gc.set_threshold(100_000)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+    os._exit(1)

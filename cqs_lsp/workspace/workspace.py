@@ -1,0 +1,188 @@
+"""Joins the disk and the editor's buffers into one set of files."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from cqs_lsp.languages.registry import entry_for_editor_id, entry_for_path
+from cqs_lsp.store.blobs import Store
+from cqs_lsp.text.paths import basename, canonical, is_within, parent, path_of_uri, uri_of_path
+from cqs_lsp.workspace.cached_facts import BINARY, FactsCache, digest_of, read_source
+from cqs_lsp.workspace.disk import Disk
+from cqs_lsp.workspace.files import Buffer, File
+from cqs_lsp.workspace.index import Index
+from cqs_lsp.workspace.listing import MAX_FILES
+from cqs_lsp.workspace.project import ProjectLayout
+from cqs_lsp.workspace.settings import SETTINGS_FILES, load_settings
+
+
+class Workspace:
+    def __init__(self, store: Store, checkpoint: Callable[[], None]) -> None:
+        self.store = store
+        self.revision = 0  # grows whenever a file comes, goes or changes
+        self.files: dict[str, File] = {}
+        self.index = Index(FactsCache(store), checkpoint)
+        self.buffers = self.index.buffers
+        self._checkpoint = checkpoint
+        self._touched: set[str] = set()  # paths whose `File` may be out of date
+        self.disk = Disk([], [], [], store)
+        self._disk_rules: object = None
+        self.configure([], {})
+
+    def configure(self, roots: Sequence[str], overrides: Mapping[str, Any]) -> None:
+        """`roots` are spelled as the client spells them; the first one's settings apply."""
+        self._spellings = {canonical(root): root for root in roots}
+        self._uris: dict[str, str] = {}
+        self._overrides = overrides
+        self.roots = list(self._spellings)
+        self.settings, self.problems = load_settings(next(iter(self.roots), None), overrides)
+        rules = self.roots, self.settings.include, self.settings.exclude
+        if rules != self._disk_rules:
+            self.disk.close()
+            self.disk, self._disk_rules = Disk(*rules, self.store), rules
+            self._touched |= self.files.keys()
+            self.project = ProjectLayout(self.roots, self.files, self.source)
+        self.revision += 1
+
+    # Changes
+
+    def set_buffer(self, uri: str, source: bytes, language_id: str = "") -> None:
+        path = path_of_uri(uri)
+        if path in self.buffers:
+            self.buffers[path].source = source
+        else:
+            language = entry_for_path(path) or entry_for_editor_id(language_id)
+            self.buffers[path] = Buffer(uri, language, source)
+        self._touched.add(path)
+
+    def close_buffer(self, uri: str) -> None:
+        path = path_of_uri(uri)
+        self.buffers.pop(path, None)
+        self._touched.add(path)
+
+    def refresh(self) -> None:
+        """Brings every file up to date with the disk and the buffers."""
+        on_disk = self.disk.changes(self._checkpoint)
+        for path in self.index.outdated:
+            self.disk.digests.pop(path, None)
+        on_disk |= self.index.outdated
+        self.index.outdated = set()
+        self._touched |= on_disk
+        if self.files and self.roots and any(map(self._is_settings_file, on_disk)):
+            rules = self._disk_rules
+            self.configure(list(self._spellings.values()), self._overrides)
+            if rules != self._disk_rules:
+                return self.refresh()
+        touched, self._touched = self._touched, set()
+        self._update(sorted(touched))
+
+    def rescan(self) -> None:
+        """Makes the next refresh walk and read everything again."""
+        self.disk.forget()
+        self._touched |= self.files.keys()
+
+    def _is_settings_file(self, path: str) -> bool:
+        return basename(path) in SETTINGS_FILES and parent(path) == self.roots[0]
+
+    def _update(self, paths: Iterable[str]) -> None:
+        added, changed, moved = [], False, False
+        for path in paths:
+            old = self.files.get(path)
+            new = self._current(path, old)
+            if new is old:
+                continue
+            changed = True
+            moved |= old is None or new is None or path in self.project.manifests
+            if old is not None:
+                self.index.remove(self.files.pop(path))
+            if new is not None:
+                self.files[path] = new
+                added.append(new)
+        if changed:
+            self.index.add(added)
+            self.revision += 1
+        if moved:
+            self.project = ProjectLayout(self.roots, self.files, self.source)
+
+    def _current(self, path: str, old: File | None) -> File | None:
+        buffer = self.buffers.get(path)
+        if buffer is not None:
+            if old is not None and old.buffer is buffer.source:
+                return old
+            new = File(path, buffer.language, digest_of(buffer.source))
+            if old is not None and (old.digest, old.language) == (new.digest, new.language):
+                new = old
+            new.buffer = buffer.source
+            return new
+        if path not in self.disk:
+            return None
+        new = File(path, entry_for_path(path), self.disk.digests.get(path, ""))
+        if old is not None and old.digest and not old.skipped:
+            new.digest = new.digest or digest_of(read_source(path).source)
+            if (old.digest, old.language) == (new.digest, new.language):
+                old.buffer = None
+                return old
+        return new
+
+    def save(self) -> None:
+        """Lets the next process skip walking and reading what has not changed."""
+        unsure = self._touched | self.index.outdated
+        self.disk.save(
+            self.disk.digests
+            | {
+                path: file.digest
+                for path, file in self.files.items()
+                if file.digest and file.buffer is None and not file.skipped and path not in unsure
+            }
+        )
+
+    def close(self) -> None:
+        self.index.close()
+        self.save()
+        self.disk.close()
+        self.store.close()
+
+    # Reading
+
+    def source(self, file: File) -> bytes:
+        """Empty for a file that is binary, too large or unreadable; `file.skipped` says which."""
+        content = self.index.content(file)
+        if file.language is None:
+            file.skipped = content.skipped
+        return content.source
+
+    def digest(self, file: File) -> str:
+        if not file.digest:
+            self.source(file)
+        return file.digest
+
+    def is_listed(self, path: str) -> bool:
+        """False for an open buffer that is new, ignored or outside: never cache or search those."""
+        return path in self.disk
+
+    def skipped(self) -> list[tuple[str, str]]:
+        cut = f"it holds more than {MAX_FILES:,} entries; the rest are left out"
+        return [
+            (listing.root, cut) for listing in self.disk.listings if listing.truncated
+        ] + sorted(
+            (path, file.skipped)
+            for path, file in self.files.items()
+            if file.skipped and (file.language or file.skipped != BINARY)
+        )
+
+    def root_of(self, path: str) -> str | None:
+        return max((root for root in self.roots if is_within(path, root)), key=len, default=None)
+
+    def relative(self, path: str) -> str:
+        root = self.root_of(path)
+        return path if root is None else path[len(root) :].lstrip("/")
+
+    def uri(self, path: str) -> str:
+        """As the client would spell it."""
+        if path in self.buffers:
+            return self.buffers[path].uri
+        if path not in self._uris:
+            root = self.root_of(path)
+            spelled = path if root is None else self._spellings[root] + path[len(root) :]
+            self._uris[path] = uri_of_path(spelled) if os.path.isabs(path) else path
+        return self._uris[path]
