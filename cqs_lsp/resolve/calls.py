@@ -1,0 +1,297 @@
+"""What a call runs, what it returns, and what it expects of its arguments."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from cqs_lsp.facts import expressions as x
+from cqs_lsp.facts.expressions import Expr
+from cqs_lsp.facts.records import DECLARATION, KEYWORD_ONLY, OPTIONAL, RECEIVER, STATIC, VARIADIC
+from cqs_lsp.resolve.request import Request
+from cqs_lsp.resolve.types import (
+    NOTHING,
+    OUTSIDE,
+    UNBOUND,
+    UNKNOWN,
+    VAGUE,
+    Binding,
+    Function,
+    Generics,
+    Hit,
+    Instance,
+    Meta,
+    Module,
+    Namespace,
+    Outside,
+    Signature,
+    Tuple,
+    Type,
+    Union,
+    Variable,
+    is_known,
+    options_of,
+    substitute,
+    union,
+    variables_in,
+)
+from cqs_lsp.resolve.units import Symbol, Unit
+
+if TYPE_CHECKING:
+    from cqs_lsp.resolve.resolver import Resolver
+
+_MAX_UNIFY_DEPTH = 6
+
+
+class Pairing(NamedTuple):
+    parameters: list[Symbol | None]  # for each argument
+    fits: bool  # by number and names
+    slack: int  # parameters left to their defaults, and one more for a variadic
+
+
+class Calls:
+    def __init__(self, resolver: "Resolver") -> None:
+        self._resolver = resolver
+
+    def targets(self, unit: Unit, call: Expr) -> list[Hit]:
+        """The functions and constructors that a CALL runs, as far as its callee is known."""
+        callee = self._resolver.type_of(unit, unit.expressions[2 - call])
+        return [hit for option in options_of(callee) for hit in self._chosen(option, unit, call)]
+
+    def _chosen(self, callee: Type, unit: Unit, call: Expr) -> list[Hit]:
+        candidates = self.functions_of(callee)
+        if len(candidates) < 2:
+            return candidates
+        return self._resolver.overloads.choose(candidates, unit, call) or candidates
+
+    def functions_of(self, callee: Type) -> list[Hit]:
+        match callee:
+            case Function(overloads):
+                return list(overloads)
+            case Meta(Instance() as instance):
+                return self._resolver.members.constructors(instance)
+            case Instance(symbol) if name := symbol.unit.language.call_method:
+                return list(self._resolver.members.find(callee, Request(symbol.unit, name)).hits)
+        return []
+
+    def result(self, unit: Unit, call: Expr) -> Type:
+        callee = self._resolver.type_of(unit, unit.expressions[2 - call])
+        if type(callee) is not Union:
+            return self._result(callee, unit, call)
+        return union([self._result(option, unit, call) for option in callee.options])
+
+    def _result(self, callee: Type, unit: Unit, call: Expr) -> Type:
+        if isinstance(callee, Meta):
+            return self._constructed(callee, unit, call)
+        if isinstance(callee, Outside):
+            return VAGUE
+        if hits := self._chosen(callee, unit, call):
+            hit = next((hit for hit in hits if hit.symbol.definition.type), hits[0])
+            result = self._resolver.inference.declared_or_inferred(hit.symbol)
+            generics = hit.generics
+            if _is_generic(result):
+                generics = self._inferred(hit, unit, call)
+            return substitute(result, generics, hit.receiver)
+        if signature := self.signature(callee):
+            return signature.result
+        return NOTHING if callee is NOTHING else UNKNOWN
+
+    def _constructed(self, callee: Meta, unit: Unit, call: Expr) -> Type:
+        made = callee.type
+        if isinstance(made, Instance) and not made.arguments and unit.expressions[1 - call] > 1:
+            if parameters := self._resolver.hierarchy.type_parameters(made.symbol):
+                for hit in self._chosen(callee, unit, call)[:1]:
+                    found = self._inferred(hit, unit, call)
+                    return Instance(made.symbol, tuple(found.get(p, UNKNOWN) for p in parameters))
+        return made
+
+    def returned(self, hit: Hit) -> Type:
+        result = self._resolver.inference.declared_or_inferred(hit.symbol)
+        return substitute(result, hit.generics, hit.receiver)
+
+    def expected(self, unit: Unit, call: Expr, index: int) -> Type:
+        """The type of the parameter that an argument fills."""
+        resolver = self._resolver
+        types: list[Type] = []
+        for callee in options_of(resolver.type_of(unit, unit.expressions[2 - call])):
+            if hits := self._chosen(callee, unit, call):
+                hit = hits[0]
+                if parameter := self.pair(hit, unit, call).parameters[index]:
+                    generics = self._inferred(hit, unit, call, before=index)
+                    types.append(substitute(self.parameter_type(parameter), generics, hit.receiver))
+            elif isinstance(callee, Outside):
+                types.append(VAGUE)
+            elif (signature := self.signature(callee)) and index < len(signature.parameters):
+                types.append(signature.parameters[index])
+        return union(types) if types else UNKNOWN
+
+    def parameter_named(self, call: Expr, request: Request) -> Binding:
+        resolver, unit = self._resolver, request.unit
+        hits: list[Hit] = []
+        callee = resolver.type_of(unit, unit.expressions[2 - call])
+        for option in options_of(callee):
+            functions = self._chosen(option, unit, call)
+            named = [
+                p for hit in functions for p in hit.symbol.parameters if p.name == request.name
+            ]
+            hits += [Hit(p) for p in named if not p.definition.flags & VARIADIC]
+            if not functions and isinstance(option, Meta):  # a record, built from its fields
+                hits += resolver.members.find(option.type, request).hits
+        return Binding(tuple(hits)) if hits else OUTSIDE if is_known(callee) else UNBOUND
+
+    # Parameters
+
+    def parameters(self, hit: Hit) -> list[Symbol]:
+        """Those that the arguments fill."""
+        parameters = hit.symbol.parameters
+        if parameters and parameters[0].definition.flags & RECEIVER:
+            if hit.receiver and not isinstance(hit.receiver, Meta | Module | Namespace):
+                return parameters[1:]
+        return parameters
+
+    def parameter_type(self, parameter: Symbol) -> Type:
+        return self._resolver.type_of(parameter.unit, parameter.definition.type)
+
+    def pair(self, hit: Hit, unit: Unit, call: Expr) -> Pairing:
+        parameters = self.parameters(hit)
+        waiting = [p for p in parameters if not p.definition.flags & KEYWORD_ONLY]
+        paired: list[Symbol | None] = []
+        fits, spread = True, False
+        for argument in unit.operands(call)[1:]:
+            operator, parameter = unit.operator(argument), None
+            if operator == x.NAMED:
+                name = unit.names[unit.expressions[2 - argument]]
+                rest = [
+                    p for p in parameters if ~p.definition.flags & (VARIADIC | KEYWORD_ONLY) == 0
+                ]
+                parameter = next(
+                    (p for p in parameters if p.name == name), rest[0] if rest else None
+                )
+                waiting = [p for p in waiting if p is not parameter]
+            elif operator == x.SPREAD:
+                spread = True
+            elif waiting:
+                parameter = waiting[0] if waiting[0].definition.flags & VARIADIC else waiting.pop(0)
+            fits &= parameter is not None or operator == x.SPREAD
+            paired.append(parameter)
+        unfilled = [p.definition.flags for p in parameters if p not in paired]
+        fits &= spread or all(flags & (OPTIONAL | VARIADIC) for flags in unfilled)
+        is_variadic = any(p and p.definition.flags & VARIADIC for p in paired)
+        return Pairing(paired, fits, len(unfilled) + is_variadic)
+
+    def signature(self, callable_: Type) -> Signature | None:
+        if isinstance(callable_, Signature):
+            return callable_
+        hits = self.functions_of(callable_)
+        if isinstance(callable_, Instance) and not hits:
+            hierarchy = self._resolver.hierarchy
+            for other in hierarchy.lineage(callable_.symbol).others:
+                if isinstance(other, Signature | Function):
+                    return self.signature(substitute(other, hierarchy.generics(callable_)))
+            hits = self.single_method(callable_)
+        if isinstance(callable_, Meta):
+            return Signature(callable_.type, ())
+        if not hits:
+            return None
+        hit = hits[0]
+        types = [self.parameter_type(parameter) for parameter in self.parameters(hit)]
+        filled = tuple(substitute(type_, hit.generics, hit.receiver) for type_ in types)
+        return Signature(self.returned(hit), filled)
+
+    def single_method(self, instance: Instance) -> list[Hit]:
+        """The abstract method that a lambda would stand for."""
+        hierarchy = self._resolver.hierarchy
+        if not instance.symbol.unit.language.single_method_interfaces:
+            return []
+        for ancestor in hierarchy.lineage(instance.symbol).ancestors:
+            unit, body = ancestor.symbol.unit, ancestor.symbol.definition.body
+            if ancestor.symbol.definition.kind != "interface":
+                break
+            abstract = [
+                index
+                for index, definition in enumerate(unit.definitions)
+                if definition.scope == body
+                and definition.kind == "method"
+                and definition.flags & (DECLARATION | STATIC) == DECLARATION
+            ]
+            if abstract:
+                generics = hierarchy.generics(
+                    hierarchy.as_ancestor(instance, ancestor.symbol) or ancestor
+                )
+                return [Hit(unit.symbol(abstract[0]), instance, generics)] * (len(abstract) == 1)
+        return []
+
+    # Type arguments
+
+    def _inferred(self, hit: Hit, unit: Unit, call: Expr, before: int | None = None) -> Generics:
+        """Lambdas count last, and only those `before` the argument whose type is being asked."""
+        known = {k: v for k, v in (hit.generics or {}).items() if v != Variable(k)}
+        found: dict[Symbol, Type] = {}
+        arguments = unit.operands(call)[1:]
+        pairs = list(enumerate(zip(self.pair(hit, unit, call).parameters, arguments, strict=True)))
+        for index, (parameter, argument) in sorted(pairs, key=lambda p: _is_literal(unit, p[1][1])):
+            if (
+                before is not None
+                and index >= before
+                and (index == before or _is_literal(unit, argument))
+            ):
+                continue
+            if parameter and _is_generic(wanted := self.parameter_type(parameter)):
+                self.unify(wanted, self._resolver.type_of(unit, argument), found)
+        return {**(hit.generics or {}), **found, **{k: v for k, v in known.items() if is_known(v)}}
+
+    def unify(
+        self,
+        wanted: Type,
+        given: Type,
+        found: dict[Symbol, Type],
+        exact: bool = False,
+        depth: int = 0,
+    ) -> None:
+        """Adds to `found` what the type variables in `wanted` must be for `given` to fit."""
+        if not is_known(given) or depth > _MAX_UNIFY_DEPTH:
+            return
+        pairs: Sequence[tuple[Type, Type]] = ()
+        match wanted, given:
+            case Variable(symbol), _:
+                found.setdefault(symbol, given)
+            case Union(options), _:  # a bare variable would swallow everything, so it goes last
+                pairs = [(o, given) for o in sorted(options, key=lambda o: type(o) is Variable)]
+            case _, Union(options):
+                pairs = [(wanted, option) for option in options]
+            case Meta(inner), Meta(other):
+                pairs = [(inner, other)]
+            case Meta(inner), Outside(name):
+                pairs = [(inner, Outside(name, is_instance=True) if name else VAGUE)]
+            case Tuple(items), Tuple(others):
+                pairs = list(zip(items, others, strict=False))
+            case Instance(symbol, arguments), Instance() if (
+                seen := given if exact else self._resolver.hierarchy.as_ancestor(given, symbol)
+            ):
+                pairs = list(zip(arguments, seen.arguments, strict=False))
+            case Instance(symbol), Tuple(items):
+                name = symbol.unit.language.tuple_type
+                pairs = [
+                    (wanted, self._resolver.inference.builtin(symbol.unit, name, (union(items),)))
+                ]
+            case _, Outside():
+                pairs = [(Variable(symbol), VAGUE) for symbol in variables_in(wanted)]
+            case _, Function() | Signature() | Meta():
+                pairs = self._signature_pairs(wanted, given)
+        for inner, other in pairs:
+            self.unify(inner, other, found, depth=depth + 1)
+
+    def _signature_pairs(self, wanted: Type, given: Type) -> list[tuple[Type, Type]]:
+        if (ours := self.signature(wanted)) and (theirs := self.signature(given)):
+            parameters = zip(ours.parameters, theirs.parameters, strict=False)
+            return [(ours.result, theirs.result), *parameters]
+        return []
+
+
+def _is_generic(type_: Type) -> bool:
+    return isinstance(type_, Function) or next(variables_in(type_), None) is not None
+
+
+def _is_literal(unit: Unit, argument: Expr) -> bool:
+    """A lambda or an object literal: its own type may depend on what is expected of it."""
+    if unit.operator(argument) == x.NAMED:
+        argument = unit.expressions[3 - argument]
+    return unit.operator(argument) == x.DEFINED

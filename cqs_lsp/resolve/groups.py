@@ -1,0 +1,75 @@
+"""Which definitions are one thing to a programmer."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from cqs_lsp.facts.keys import in_namespace
+from cqs_lsp.facts.records import ANONYMOUS, ASSIGNED, FUNCTION_KINDS, PARTIAL, STATIC, TYPE_KINDS
+from cqs_lsp.resolve.types import Hit, Module
+from cqs_lsp.resolve.units import Symbol
+
+if TYPE_CHECKING:
+    from cqs_lsp.resolve.resolver import Resolver
+
+
+class Groups:
+    def __init__(self, resolver: "Resolver") -> None:
+        self._resolver = resolver
+        self._groups: dict[Symbol, tuple[Symbol, ...]] = {}
+
+    def of(self, symbol: Symbol) -> tuple[Symbol, ...]:
+        """The symbol's group, itself included, in a fixed order."""
+        return self._resolver.memo.get(self._groups, symbol, (symbol,), self._gather, symbol)
+
+    def principal(self, symbols: Sequence[Symbol]) -> list[Symbol]:
+        """Those of a group that "go to definition" means: bodies, and a variable's first place."""
+        bodies = [symbol for symbol in symbols if not symbol.is_declaration] or list(symbols)
+        bodies = [symbol for symbol in bodies if not symbol.definition.flags & ASSIGNED] or bodies
+        kept: dict[object, Symbol] = {}
+        for symbol in bodies:
+            definition = symbol.definition
+            is_repeatable = definition.kind in FUNCTION_KINDS or definition.kind in TYPE_KINDS
+            alone = is_repeatable and not symbol.is_declaration
+            kept.setdefault(symbol if alone else (symbol.unit, definition.scope), symbol)
+        return list(kept.values())
+
+    def leader(self, symbol: Symbol) -> Symbol:
+        """One symbol that is the same for the whole group."""
+        group = self.of(symbol)
+        return symbol if len(group) == 1 else self.principal(group)[0]
+
+    def _gather(self, symbol: Symbol) -> tuple[Symbol, ...]:
+        if symbol.definition.flags & ANONYMOUS and not symbol.name:
+            return (symbol,)
+        namesakes = self._namesakes(symbol)
+        if len(namesakes) < 2:
+            return (symbol,)
+        group = {other for other in namesakes if self._are_one(symbol, other)} | {symbol}
+        return tuple(sorted(group, key=lambda member: member.place))
+
+    def _namesakes(self, symbol: Symbol) -> list[Symbol]:
+        resolver, unit, name, scope = self._resolver, symbol.unit, symbol.name, symbol.scope
+        if scope.namespace is not None and in_namespace(symbol.definition, scope):
+            return resolver.modules.namespace_symbols(unit.family, scope.namespace, name)
+        if scope.kind == "class" and (owner := resolver.hierarchy.type_of_member(symbol)):
+            parts = resolver.hierarchy.parts(owner)
+            return [s for part in parts for s in part.unit.symbols_in(part.definition.body, name)]
+        if symbol.definition.scope == 0 and symbol.is_shared:
+            units = resolver.modules.units(Module(unit.path), unit)
+            return [s for other in units or [unit] for s in other.symbols_in(0, name)]
+        return unit.symbols_in(symbol.definition.scope, name)
+
+    def _are_one(self, symbol: Symbol, other: Symbol) -> bool:
+        ours, theirs, language = symbol.definition, other.definition, symbol.unit.language
+        if not ours.space & theirs.space or theirs.kind in ("extension", "import"):
+            return False
+        if language.redeclaration_shadows and ours.visible_from != theirs.visible_from:
+            return False
+        if ours.kind in FUNCTION_KINDS and theirs.kind in FUNCTION_KINDS:
+            if not language.overloads:
+                return (ours.flags ^ theirs.flags) & STATIC == 0
+            key = self._resolver.overloads.signature_key
+            return key(Hit(symbol)) == key(Hit(other))
+        if ours.kind in TYPE_KINDS and ours.flags & theirs.flags & PARTIAL:
+            return len(ours.type_parameters) == len(theirs.type_parameters)
+        return not language.overloads or FUNCTION_KINDS.isdisjoint((ours.kind, theirs.kind))

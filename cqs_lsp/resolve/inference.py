@@ -1,0 +1,259 @@
+"""Evaluates expressions and definitions to types."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from cqs_lsp.facts import expressions as x
+from cqs_lsp.facts.expressions import Expr
+from cqs_lsp.facts.records import FUNCTION_KINDS, TYPE_KINDS, VARIADIC
+from cqs_lsp.resolve.types import (
+    NOTHING,
+    UNKNOWN,
+    VAGUE,
+    Binding,
+    Function,
+    Hit,
+    Instance,
+    Meta,
+    Module,
+    Namespace,
+    Outside,
+    Signature,
+    Super,
+    Tuple,
+    Type,
+    Union,
+    Variable,
+    is_known,
+    options_of,
+    substitute,
+    union,
+    variables_in,
+)
+from cqs_lsp.resolve.units import Symbol, Unit
+
+if TYPE_CHECKING:
+    from cqs_lsp.resolve.resolver import Resolver
+
+
+class Inference:
+    def __init__(self, resolver: "Resolver") -> None:
+        self._resolver = resolver
+        self._memo = resolver.memo
+        self._symbols: dict[Symbol, Type] = {}
+
+    def of_expression(self, unit: Unit, expr: Expr) -> Type:
+        if not expr:
+            return UNKNOWN
+        return unit.types.get(expr) or self._memo.get(
+            unit.types, expr, NOTHING, self._of_use if expr > 0 else self._evaluate, unit, expr
+        )
+
+    def _of_use(self, unit: Unit, use: Expr) -> Type:
+        binding = self._resolver.bind(unit, use)
+        if unit.uses[use] == x.INJECTED and binding.hits:
+            return union(self._resolver.calls.returned(hit) for hit in binding.hits)
+        if len(binding.hits) > 1 and unit.uses[use] == x.NAME:
+            return self.of_hits(self.reaching(binding.hits, unit, use))
+        return self.of_binding(binding)
+
+    def of_binding(self, binding: Binding) -> Type:
+        if binding.value is not None:
+            return binding.value
+        type_ = self.of_hits(binding.hits)
+        return union((type_, UNKNOWN)) if binding.is_partial else type_
+
+    def reaching(self, hits: Sequence[Hit], unit: Unit, use: Expr) -> Sequence[Hit]:
+        """Of a variable's assignments, those whose value a use in the same function may see."""
+        at, scope = unit.uses[use + x.USE_AT], unit.uses[use + x.USE_SCOPE]
+        home = hits[0].symbol.definition.scope
+        while scope > home and unit.scopes[scope].kind == "block":
+            scope = unit.scopes[scope].parent
+        if scope != home or any(hit.symbol.unit is not unit or hit.receiver for hit in hits):
+            return hits
+        reaching = []
+        for hit in reversed(hits):
+            definition = hit.symbol.definition
+            if definition.kind in FUNCTION_KINDS and definition.decorators:
+                return hits  # overloads
+            if definition.end <= at:
+                reaching.append(hit)
+                if not definition.block_end or at < definition.block_end:
+                    break
+        if not reaching:
+            return hits
+        declared = [h for h in hits if h.symbol.definition.type and h.symbol.definition.end <= at]
+        if all(is_known(self.of_symbol(hit.symbol)) for hit in reaching):
+            return reaching[::-1]
+        return declared or reaching[::-1]
+
+    def of_hits(self, hits: Sequence[Hit]) -> Type:
+        if len(hits) == 1:
+            return self._of_hit(hits[0])
+        receivers = groupby(hits, key=lambda hit: id(hit.receiver))
+        return union([self._of_group(list(group)) for _, group in receivers])
+
+    def _of_group(self, hits: list[Hit]) -> Type:
+        functions = [hit for hit in hits if hit.symbol.definition.kind in FUNCTION_KINDS]
+        if functions:
+            return Function(tuple(functions))
+        declared = [hit for hit in hits if hit.symbol.definition.type]
+        if declared and is_known(type_ := self._of_hit(declared[-1])):
+            return type_
+        return union([self._of_hit(hit) for hit in hits])
+
+    def _of_hit(self, hit: Hit) -> Type:
+        if hit.symbol.definition.kind in FUNCTION_KINDS:
+            return Function((hit,))
+        type_ = self.of_symbol(hit.symbol)
+        return substitute(type_, hit.generics, hit.receiver) if hit.receiver else type_
+
+    def of_symbol(self, symbol: Symbol) -> Type:
+        """What a definition's name evaluates to."""
+        return self._symbols.get(symbol) or self._memo.get(
+            self._symbols, symbol, NOTHING, self._of_symbol, symbol
+        )
+
+    def _of_symbol(self, symbol: Symbol) -> Type:
+        unit, definition = symbol.unit, symbol.definition
+        hierarchy, kind = self._resolver.hierarchy, definition.kind
+        if kind in TYPE_KINDS:
+            instance = Instance(hierarchy.canonical(symbol))
+            return instance if kind == "object" else Meta(instance)
+        if kind in FUNCTION_KINDS:
+            return Function((Hit(symbol),))
+        match kind:
+            case "module" if not definition.value:
+                return Module(unit.path, definition.body)
+            case "namespace" if (name := unit.scopes[definition.body].namespace) is not None:
+                return Namespace(name)
+            case "alias":
+                aliased = self.of_expression(unit, definition.type)
+                return Meta(aliased, hierarchy.type_parameters(symbol))
+            case "type_parameter":
+                return Meta(Variable(symbol))
+            case "import":
+                return self.of_binding(self._resolver.scopes.imported(symbol))
+        if definition.flags & VARIADIC:
+            return self.of_expression(unit, definition.value)
+        return self.declared_or_inferred(symbol)
+
+    def declared_or_inferred(self, symbol: Symbol) -> Type:
+        """A variable's type, or a function's result."""
+        unit, definition = symbol.unit, symbol.definition
+        declared = self.of_expression(unit, definition.type)
+        if declared is UNKNOWN and definition.value:
+            return self.of_expression(unit, definition.value)
+        return declared
+
+    def builtin(self, user: Unit, name: str, arguments: tuple[Type, ...] = ()) -> Type:
+        prelude = self._resolver.prelude(user)
+        for symbol in prelude.symbols_in(0, name) if prelude else ():
+            if symbol.definition.kind in TYPE_KINDS or symbol.definition.kind == "alias":
+                return self.instance_of(self.of_symbol(symbol), arguments)
+        return Outside(name, is_instance=True)
+
+    def instance_of(self, named: Type, arguments: tuple[Type, ...] = ()) -> Type:
+        """The type that a name stands for where a type is expected."""
+        match named:
+            case Meta(Instance(symbol, ()) as instance, ()):
+                return Instance(symbol, arguments) if arguments else instance
+            case Meta(inner, parameters):
+                parameters = parameters or tuple(dict.fromkeys(variables_in(inner)))
+                return substitute(inner, dict(zip(parameters, arguments, strict=False)))
+            case Outside(name):
+                return Outside(name, is_instance=True) if name else VAGUE
+            case Union(options) | Tuple(options):
+                return union([self.instance_of(option, arguments) for option in options])
+            case Instance(symbol) if symbol.definition.kind == "object":
+                return named
+            case Namespace():
+                return named
+        return NOTHING if named is NOTHING else UNKNOWN
+
+    def _evaluate(self, unit: Unit, expr: Expr) -> Type:
+        resolver, operator = self._resolver, unit.expressions[-expr]
+        if operator == x.CALL:
+            return resolver.calls.result(unit, expr)
+        operands = unit.operands(expr)
+        first = operands[0] if operands else 0
+        match operator:
+            case x.INSTANCE:
+                named = self.of_expression(unit, first)
+                return self.instance_of(named, self._each(unit, operands[1:]))
+            case x.BUILTIN:
+                return self.builtin(unit, unit.names[first], self._each(unit, operands[1:]))
+            case x.SELF:
+                return resolver.hierarchy.self_type(unit.symbol(first))
+            case x.DEFINED:
+                return self.of_symbol(unit.symbol(first))
+            case x.NOTHING:
+                return NOTHING
+            case x.UNION:
+                return union(self._each(unit, operands))
+            case x.FIRST:
+                types = (self.of_expression(unit, option) for option in operands)
+                return next(filter(is_known, types), UNKNOWN)
+            case x.TUPLE:
+                return Tuple(self._each(unit, operands))
+            case x.ITEM:
+                return self._item(unit, *operands)
+            case x.NAMED:
+                return self.of_expression(unit, operands[1])
+            case x.APPLY:
+                return self._applied(
+                    self.of_expression(unit, first), self._each(unit, operands[1:])
+                )
+            case x.META:
+                inner = self.of_expression(unit, first)
+                return Meta(inner) if is_known(inner) else inner
+            case x.SIGNATURE:
+                return Signature(self.of_expression(unit, first), self._each(unit, operands[1:]))
+            case x.SUPER:
+                own = self.of_expression(unit, first)
+                return Super(own) if isinstance(own, Instance) else UNKNOWN
+            case x.NAMESPACE:
+                return Namespace(unit.names[first])
+            case x.EXPECTED:
+                return resolver.calls.expected(unit, first, operands[1])
+            case x.PARAMETER | x.RESULT:
+                index = operands[1] if operator == x.PARAMETER else None
+                return self._of_callable(self.of_expression(unit, first), index)
+        return UNKNOWN
+
+    def _each(self, unit: Unit, exprs: Sequence[Expr]) -> tuple[Type, ...]:
+        return tuple([self.of_expression(unit, expr) for expr in exprs])
+
+    def _item(self, unit: Unit, source: Expr, index: int, otherwise: Expr) -> Type:
+        items = []
+        for option in options_of(self.of_expression(unit, source)):
+            if isinstance(option, Tuple) and -len(option.items) <= index < len(option.items):
+                items.append(option.items[index])
+            else:
+                items.append(self.of_expression(unit, otherwise))
+        return union(items)
+
+    def _applied(self, generic: Type, arguments: tuple[Type, ...]) -> Type:
+        if isinstance(generic, Meta):
+            return Meta(self.instance_of(generic, arguments))
+        if isinstance(generic, Function):
+            parameters, overloads = self._resolver.hierarchy.type_parameters, []
+            for hit in generic.overloads:
+                given = dict(zip(parameters(hit.symbol), arguments, strict=False))
+                overloads.append(Hit(hit.symbol, hit.receiver, {**(hit.generics or {}), **given}))
+            return Function(tuple(overloads))
+        return generic
+
+    def _of_callable(self, callable_: Type, index: int | None) -> Type:
+        """A parameter's type, or with no index the result's."""
+        types: list[Type] = []
+        for option in options_of(callable_):
+            if isinstance(option, Outside):
+                types.append(VAGUE)
+            elif signature := self._resolver.calls.signature(option):
+                if index is None:
+                    types.append(signature.result)
+                elif index < len(signature.parameters):
+                    types.append(signature.parameters[index])
+        return union(types) if types else UNKNOWN

@@ -1,0 +1,216 @@
+"""Looks a name up in whatever stands before the dot."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from cqs_lsp.facts.records import ASSIGNED, FUNCTION_KINDS, STATIC
+from cqs_lsp.resolve.request import Request
+from cqs_lsp.resolve.types import (
+    NOTHING,
+    OPAQUE,
+    OUTSIDE,
+    UNBOUND,
+    UNFINISHED,
+    UNKNOWN,
+    Binding,
+    Function,
+    Hit,
+    Instance,
+    Meta,
+    Module,
+    Namespace,
+    Outside,
+    Signature,
+    Super,
+    Tuple,
+    Type,
+    Union,
+    Variable,
+    substitute,
+    union,
+)
+from cqs_lsp.resolve.units import Symbol
+
+if TYPE_CHECKING:
+    from cqs_lsp.resolve.resolver import Resolver
+
+
+class Members:
+    def __init__(self, resolver: "Resolver") -> None:
+        self._resolver = resolver
+
+    def find(self, receiver: Type, request: Request) -> Binding:
+        binding = self._declared(receiver, receiver, request)
+        if binding.hits or request.unit.language.extensions == "none":
+            return binding
+        return self._extension(receiver, request) or binding
+
+    def _declared(self, type_: Type, receiver: Type, request: Request) -> Binding:
+        """Looks in `type_`, which is the receiver's own type or one that it stands for."""
+        resolver = self._resolver
+        if type(type_) is Instance:
+            return self._in_instance(type_, receiver, request)
+        match type_:
+            case Module():
+                return resolver.modules.member(type_, request)
+            case Outside():
+                return self._in_outside(type_, receiver, request)
+            case Meta(Union(options)):
+                return _merged(self.find(Meta(option), request) for option in options)
+            case Meta(inner):
+                return self._declared(inner, receiver, request)
+            case Union(options):
+                return _merged(self.find(option, request) for option in options)
+            case Super(instance):
+                return self._in_instance(instance, instance, request, skip=1)
+            case Namespace(name):
+                found = resolver.modules.in_namespace(name, request)
+                return found or resolver.modules.outside_member(name, request)
+            case Variable() if type_ not in request.visited:
+                request.visited += (type_,)
+                bound = resolver.hierarchy.bound(type_)
+                if bound is None:
+                    return self._in_root(receiver, request) or UNBOUND
+                if isinstance(bound, Union):
+                    return _merged(self._declared(b, receiver, request) for b in bound.options)
+                return self._declared(bound, receiver, request)
+            case Tuple(items):
+                name = request.unit.language.tuple_type
+                return self.find(
+                    resolver.inference.builtin(request.unit, name, (union(items),)), request
+                )
+            case Function() | Signature():
+                return OPAQUE if request.unit.language.open_types else OUTSIDE
+        return UNFINISHED if type_ is NOTHING else UNBOUND
+
+    def _in_instance(
+        self, instance: Instance, receiver: Type, request: Request, skip: int = 0
+    ) -> Binding:
+        resolver, name = self._resolver, request.name
+        hierarchy, language = resolver.hierarchy, request.unit.language
+        lineage = hierarchy.lineage(instance.symbol)
+        hits: list[Hit] = []
+        assigned: list[Hit] = []
+        for ancestor in lineage.ancestors[skip:]:
+            own: list[Hit] = []
+            for part in hierarchy.parts(ancestor.symbol):
+                if name in part.unit.named and (symbols := _members(part, request)):
+                    seen_as = hierarchy.as_ancestor(instance, ancestor.symbol) or ancestor
+                    generics = hierarchy.generics_in_part(part, seen_as)
+                    own += [Hit(symbol, receiver, generics) for symbol in symbols]
+            if own and all(hit.symbol.definition.flags & ASSIGNED for hit in own):
+                assigned = assigned or own
+            elif assigned and not any(_is_declared(hit.symbol) for hit in own):
+                continue
+            elif own:
+                hits += own if language.overloads else _on_the_right_side(own, receiver)
+                # Only overloads of a function are gathered from further up.
+                if not (language.overloads and own[0].symbol.definition.kind in FUNCTION_KINDS):
+                    break
+        hits = hits or assigned
+        if hits and language.overloads and not request.call:
+            hits = resolver.overloads.without_overridden(hits)
+        if hits and (found := resolver.scopes.settle_hits(hits, request)):
+            return found
+        missing = None
+        for other in lineage.others:
+            other = substitute(other, hierarchy.generics(instance))
+            if other in request.visited:
+                continue
+            request.visited += (other,)
+            binding = self.find(other, request)
+            if binding.hits:
+                return binding
+            missing = OUTSIDE if isinstance(other, Outside) else missing or binding
+        if instance.symbol.name != language.root_type and (
+            root := self._in_root(receiver, request)
+        ):
+            return root
+        is_builtin = any(ancestor.symbol.unit.is_prelude for ancestor in lineage.ancestors)
+        return missing or (OUTSIDE if is_builtin else UNBOUND)
+
+    def _in_root(self, receiver: Type, request: Request) -> Binding | None:
+        prelude = self._resolver.prelude(request.unit)
+        if prelude is None or request.name not in prelude.named:
+            return None
+        roots = prelude.symbols_in(0, request.unit.language.root_type)
+        hits = [Hit(symbol, receiver) for root in roots for symbol in _members(root, request)]
+        return self._resolver.scopes.settle_hits(hits, request)
+
+    def _in_outside(self, outside: Outside, receiver: Type, request: Request) -> Binding:
+        resolver = self._resolver
+        if not outside.name:
+            return OPAQUE
+        for block in resolver.hierarchy.blocks_for_outside(outside, request.unit):
+            hits = [Hit(symbol, receiver) for symbol in _members(block, request)]
+            if found := resolver.scopes.settle_hits(hits, request):
+                return found
+            for base in resolver.hierarchy.bases(block):
+                if isinstance(base, Instance):
+                    if (inherited := self._in_instance(base, receiver, request)).hits:
+                        return inherited
+        if outside.is_instance:
+            return self._in_root(receiver, request) or OUTSIDE
+        return resolver.modules.outside_member(outside.name, request)
+
+    def _extension(self, receiver: Type, request: Request) -> Binding | None:
+        """The extension functions that fit the receiver best."""
+        resolver = self._resolver
+        if isinstance(receiver, Module | Namespace | Union) or receiver in (UNKNOWN, NOTHING):
+            return None
+        ranked: dict[int, list[Hit]] = {}
+        for symbol in resolver.hierarchy.extensions(request.unit, request.name):
+            if symbol.definition.kind != "extension":
+                extended = resolver.type_of(symbol.unit, symbol.definition.receiver)
+                if (fit := resolver.overloads.fit(extended, receiver, request.unit)) > 0:
+                    generics: dict[Symbol, Type] = {}
+                    resolver.calls.unify(extended, receiver, generics)
+                    ranked.setdefault(fit, []).append(Hit(symbol, receiver, generics))
+        for fit in sorted(ranked, reverse=True):
+            if found := resolver.scopes.settle_hits(ranked[fit], request):
+                return found
+        return None
+
+    def constructors(self, instance: Instance) -> list[Hit]:
+        """Those of the nearest type in the lineage that has any."""
+        hierarchy = self._resolver.hierarchy
+        for ancestor in hierarchy.lineage(instance.symbol).ancestors:
+            hits = [
+                Hit(constructor, instance, hierarchy.generics_in_part(part, ancestor))
+                for part in hierarchy.parts(ancestor.symbol)
+                for constructor in part.unit.constructors(part.definition.body)
+            ]
+            if hits or not instance.symbol.unit.language.inherits_constructors:
+                return hits
+        return []
+
+
+def _members(part: Symbol, request: Request) -> list[Symbol]:
+    symbols = part.unit.symbols_in(part.definition.body, request.name)
+    return [s for s in symbols if s.definition.space & request.traits]
+
+
+def _is_declared(member: Symbol) -> bool:
+    kind = member.definition.kind
+    is_typed = kind not in FUNCTION_KINDS and member.definition.type != 0
+    return (is_typed or kind == "property") and not member.unit.is_prelude
+
+
+def _on_the_right_side(hits: list[Hit], receiver: Type) -> list[Hit]:
+    """Where a static and an instance member share a name, the receiver decides."""
+    if len(hits) == 1:
+        return hits
+    wanted = STATIC if isinstance(receiver, Meta) else 0
+    return [hit for hit in hits if hit.symbol.definition.flags & STATIC == wanted] or hits
+
+
+def _merged(bindings: Iterable[Binding]) -> Binding:
+    options = list(bindings)
+    hits = tuple(hit for binding in options for hit in binding.hits)
+    unsure = any(b.is_partial or b.value is UNKNOWN for b in options)
+    if hits:
+        return Binding(hits, is_partial=unsure)
+    known = [binding for binding in options if binding.certainty != "unknown"]
+    if not known:
+        return UNBOUND
+    return Binding(value=known[0].value, is_partial=unsure)

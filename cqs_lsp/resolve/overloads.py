@@ -1,0 +1,169 @@
+"""Chooses among functions of one name by how well a call's arguments fit them."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from cqs_lsp.facts.expressions import Expr
+from cqs_lsp.facts.records import FUNCTION_KINDS, VARIADIC
+from cqs_lsp.resolve.types import (
+    NOTHING,
+    UNKNOWN,
+    VAGUE,
+    Function,
+    Hit,
+    Instance,
+    Meta,
+    Outside,
+    Signature,
+    Tuple,
+    Type,
+    Union,
+    Variable,
+    name_of,
+    substitute,
+)
+from cqs_lsp.resolve.units import Symbol, Unit
+
+if TYPE_CHECKING:
+    from cqs_lsp.resolve.resolver import Resolver
+
+# How well an argument fits a parameter. Each step of inheritance or conversion costs one.
+EXACT = 100
+DERIVED = 90
+CONVERTED = 60
+GENERIC = 40
+UNTOLD = 30  # too little is known to say
+ROOT = 20
+UNLIKELY = 0
+IMPOSSIBLE = -1000
+
+
+class Overloads:
+    def __init__(self, resolver: "Resolver") -> None:
+        self._resolver = resolver
+
+    def choose(self, hits: Sequence[Hit], unit: Unit, call: Expr) -> list[Hit]:
+        """The best fits, or nothing if none takes this many arguments."""
+        calls = self._resolver.calls
+        functions = [hit for hit in hits if hit.symbol.definition.kind in FUNCTION_KINDS]
+        if not functions:
+            return list(hits)
+        fitting = [(hit, p) for hit in functions if (p := calls.pair(hit, unit, call)).fits]
+        if len(fitting) < 2:
+            others = [hit for hit in hits if hit.symbol.definition.kind not in FUNCTION_KINDS]
+            return [hit for hit, _ in fitting] or others
+        given = [self._resolver.type_of(unit, argument) for argument in unit.operands(call)[1:]]
+        scores = [
+            (
+                sum(
+                    self._fit_parameter(hit, parameter, argument, unit)
+                    for parameter, argument in zip(pairing.parameters, given, strict=True)
+                    if parameter
+                ),
+                -pairing.slack,
+            )
+            for hit, pairing in fitting
+        ]
+        best = max(scores)
+        chosen = [hit for (hit, _), score in zip(fitting, scores, strict=True) if score == best]
+        return self.without_overridden(chosen) if unit.language.overloads else chosen
+
+    def without_overridden(self, hits: Sequence[Hit]) -> list[Hit]:
+        """Of methods with one signature, those of the type that comes first in the lineage."""
+        if len(hits) < 2:
+            return list(hits)
+        first_type: dict[tuple[str, ...], Symbol | None] = {}
+        kept = []
+        for hit in hits:
+            owner = self._resolver.hierarchy.type_of_member(hit.symbol)
+            if first_type.setdefault(self.signature_key(hit), owner) is owner:
+                kept.append(hit)
+        return kept
+
+    def signature_key(self, hit: Hit) -> tuple[str, ...]:
+        """Equal for a prototype and its body, and for a method and its override."""
+        calls = self._resolver.calls
+        types = (calls.parameter_type(parameter) for parameter in hit.symbol.parameters)
+        return tuple(_spelled(substitute(type_, hit.generics)) for type_ in types)
+
+    def _fit_parameter(self, hit: Hit, parameter: Symbol, given: Type, unit: Unit) -> int:
+        wanted = substitute(self._resolver.calls.parameter_type(parameter), hit.generics)
+        fit = self.fit(wanted, given, unit)
+        if parameter.definition.flags & VARIADIC and fit <= UNLIKELY:  # given as one collection
+            return max(fit, self.fit(self._resolver.inference.of_symbol(parameter), given, unit))
+        return fit
+
+    def fit(self, wanted: Type, given: Type, unit: Unit, depth: int = 0) -> int:
+        if wanted is UNKNOWN or given in (UNKNOWN, NOTHING) or depth > 4:
+            return UNTOLD
+        hierarchy, language = self._resolver.hierarchy, unit.language
+        if isinstance(given, Union):
+            return max(self.fit(wanted, option, unit, depth + 1) for option in given.options)
+        if isinstance(wanted, Union):
+            return max(self.fit(option, given, unit, depth + 1) for option in wanted.options)
+        if isinstance(wanted, Variable):
+            bound = None if wanted == given else hierarchy.bound(wanted)
+            fit = EXACT if bound is None else self.fit(bound, given, unit, depth + 1)
+            return EXACT if wanted == given else min(fit, GENERIC + (bound is not None))
+        if isinstance(given, Variable):
+            root = Outside(language.root_type, is_instance=True)
+            return self.fit(wanted, hierarchy.bound(given) or root, unit, depth + 1)
+        wanted_name, given_name = name_of(wanted), name_of(given)
+        if wanted_name and wanted_name == language.root_type:
+            return EXACT if given_name == wanted_name else ROOT
+        if isinstance(given, Function | Signature):
+            return self._fit_function(wanted, given)
+        if isinstance(wanted, Meta) and isinstance(given, Meta):
+            return self.fit(wanted.type, given.type, unit, depth + 1)
+        if isinstance(wanted, Tuple) and isinstance(given, Tuple):
+            return EXACT if len(wanted.items) == len(given.items) else IMPOSSIBLE
+        if wanted_name in (conversions := language.conversions.get(given_name, ())):
+            return CONVERTED - conversions.index(wanted_name)
+        if isinstance(given, Instance):
+            return self._fit_instance(wanted, given, unit, depth)
+        is_ours = isinstance(wanted, Instance) and not wanted.symbol.unit.is_prelude
+        if given == VAGUE or (isinstance(given, Outside) and not given.is_instance):
+            return UNLIKELY if is_ours else UNTOLD
+        if wanted_name and wanted_name == given_name:
+            return EXACT
+        return IMPOSSIBLE if is_ours else UNLIKELY
+
+    def _fit_instance(self, wanted: Type, given: Instance, unit: Unit, depth: int) -> int:
+        hierarchy = self._resolver.hierarchy
+        lineage = hierarchy.lineage(given.symbol)
+        if isinstance(wanted, Instance) and (seen := hierarchy.as_ancestor(given, wanted.symbol)):
+            pairs = zip(wanted.arguments, seen.arguments, strict=False)
+            clash = any(
+                self.fit(ours, theirs, unit, depth + 1) < UNLIKELY for ours, theirs in pairs
+            )
+            steps = [ancestor.symbol for ancestor in lineage.ancestors].index(wanted.symbol)
+            return UNLIKELY if clash else max(DERIVED - steps, CONVERTED + 1) if steps else EXACT
+        if name_of(wanted) and name_of(wanted) in map(name_of, lineage.others):
+            return CONVERTED + 1
+        if isinstance(wanted, Instance) and wanted.symbol.unit.language.structural_interfaces:
+            if wanted.symbol.definition.kind in ("interface", "object"):
+                return ROOT
+        is_outside = not isinstance(wanted, Instance) or wanted.symbol.unit.is_prelude
+        may_derive = UNKNOWN in lineage.others or (
+            is_outside and (bool(lineage.others) or given.symbol.unit.is_prelude)
+        )
+        return UNLIKELY if may_derive else IMPOSSIBLE
+
+    def _fit_function(self, wanted: Type, given: Function | Signature) -> int:
+        """By the number of parameters alone: a lambda's types depend on the choice."""
+        calls = self._resolver.calls
+        if isinstance(wanted, Meta) or (signature := calls.signature(wanted)) is None:
+            return UNTOLD if isinstance(wanted, Outside) else IMPOSSIBLE
+        if isinstance(given, Signature):
+            count = len(given.parameters)
+        else:
+            count = len(calls.parameters(given.overloads[0]))
+        return EXACT if count == len(signature.parameters) else CONVERTED
+
+
+def _spelled(type_: Type) -> str:
+    if isinstance(type_, Instance) and type_.arguments:
+        return f"{type_.symbol.name}<{','.join(map(_spelled, type_.arguments))}>"
+    if isinstance(type_, Signature):
+        return f"({','.join(map(_spelled, type_.parameters))})"
+    return name_of(type_)

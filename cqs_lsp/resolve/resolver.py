@@ -1,0 +1,113 @@
+"""The resolver's front: one object for one revision of the workspace."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from cqs_lsp.facts import expressions as x
+from cqs_lsp.facts.expressions import Expr
+from cqs_lsp.facts.records import Facts
+from cqs_lsp.languages.language import Language
+from cqs_lsp.languages.registry import load
+from cqs_lsp.resolve.calls import Calls
+from cqs_lsp.resolve.groups import Groups
+from cqs_lsp.resolve.hierarchy import Hierarchy
+from cqs_lsp.resolve.inference import Inference
+from cqs_lsp.resolve.members import Members
+from cqs_lsp.resolve.memo import Memo
+from cqs_lsp.resolve.modules import Modules
+from cqs_lsp.resolve.overloads import Overloads
+from cqs_lsp.resolve.request import Request
+from cqs_lsp.resolve.scopes import Scopes
+from cqs_lsp.resolve.types import UNFINISHED, Binding, Type
+from cqs_lsp.resolve.units import Symbol, Unit
+from cqs_lsp.workspace.files import File
+from cqs_lsp.workspace.workspace import Workspace
+
+
+class Resolver:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.revision = workspace.revision
+        self.memo = Memo()
+        self.units: dict[str, Unit | None] = {}
+        self._preludes: dict[str, Unit | None] = {}
+        self.scopes = Scopes(self)
+        self.modules = Modules(self)
+        self.members = Members(self)
+        self.hierarchy = Hierarchy(self)
+        self.inference = Inference(self)
+        self.calls = Calls(self)
+        self.overloads = Overloads(self)
+        self.groups = Groups(self)
+
+    def bind(self, unit: Unit, use: Expr) -> Binding:
+        """What a use means."""
+        return unit.bindings.get(use) or self.memo.get(
+            unit.bindings, use, UNFINISHED, self._bind, unit, use
+        )
+
+    def type_of(self, unit: Unit, expr: Expr) -> Type:
+        return self.inference.of_expression(unit, expr)
+
+    def _bind(self, unit: Unit, use: Expr) -> Binding:
+        form, name, at, scope, receiver, call, traits = unit.uses[use : use + x.USE_WIDTH]
+        request = Request(unit, unit.names[name], traits, at, scope, call)
+        if form == x.NAME:
+            binding = self.scopes.find(request)
+        elif form == x.MEMBER:
+            binding = self.members.find(self.inference.of_expression(unit, receiver), request)
+        elif form == x.KEYWORD:
+            return self.calls.parameter_named(receiver, request)
+        elif form == x.MODULE:
+            return self.modules.named(receiver, request)
+        else:
+            return self.scopes.provider(request)
+        if request.rejected and not binding.hits and binding.certainty != "outside":
+            return Binding(request.rejected)
+        return binding
+
+    # Units
+
+    def unit(self, path: str) -> Unit | None:
+        """None for a file that is missing, skipped or in no language of ours."""
+        if path not in self.units:
+            file = self.workspace.files.get(path)
+            facts = file and self.workspace.index.facts(file)
+            self.units[path] = (
+                Unit(file, facts, load(file.language.name), file.language.family)
+                if file and file.language and facts
+                else None
+            )
+        return self.units[path]
+
+    def units_of(self, files: Iterable[File]) -> Iterator[Unit]:
+        return filter(None, (self.unit(file.path) for file in files))
+
+    def all_units(self) -> Iterator[Unit]:
+        self.workspace.index.complete()
+        return self.units_of(sorted(self.workspace.files.values(), key=lambda file: file.path))
+
+    def defined(self, family: str, key: str, name: str) -> list[Symbol]:
+        """Every definition of a name in the files that hold a key; the caller filters them."""
+        units = self.units_of(self.workspace.index.defining(family, key, name))
+        return [symbol for unit in units for symbol in unit.symbols_named(name)]
+
+    def prelude(self, user: Unit) -> Unit | None:
+        language = user.language
+        if language.name not in self._preludes:
+            unit = None
+            if language.prelude is not None:
+                file = File(language.prelude.as_posix(), user.file.language)
+                unit = Unit(file, _prelude_facts(language), language, user.family)
+                unit.is_prelude = True
+            self._preludes[language.name] = unit
+        return self._preludes[language.name]
+
+
+@cache
+def _prelude_facts(language: Language) -> Facts:
+    from cqs_lsp.extract.extractor import extract
+    from cqs_lsp.text.source import source_of_file
+
+    assert language.prelude is not None
+    return extract(source_of_file(language.prelude.read_bytes()), language)

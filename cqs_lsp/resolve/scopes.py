@@ -1,0 +1,164 @@
+"""Looks a plain name up through the scopes around it, and follows imports."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from cqs_lsp.facts import expressions as x
+from cqs_lsp.facts.records import HIDDEN, PROVIDER
+from cqs_lsp.resolve.request import Request
+from cqs_lsp.resolve.types import (
+    NOTHING,
+    UNBOUND,
+    UNFINISHED,
+    UNKNOWN,
+    Binding,
+    Hit,
+    Outside,
+    options_of,
+)
+from cqs_lsp.resolve.units import Symbol, Unit
+
+if TYPE_CHECKING:
+    from cqs_lsp.resolve.resolver import Resolver
+
+
+class Scopes:
+    def __init__(self, resolver: "Resolver") -> None:
+        self._resolver = resolver
+        self._imports: dict[Symbol, Binding] = {}
+
+    def find(self, request: Request) -> Binding:
+        resolver, unit = self._resolver, request.unit
+        by_scope = unit.named.get(request.name, ())
+        class_scope = unit.language.class_scope
+        unsure = False
+        index = request.scope
+        while index >= 0:
+            scope = unit.scopes[index]
+            if scope.kind == "class" and class_scope == "implicit":
+                own = resolver.hierarchy.self_type(unit.symbol(scope.owner))
+                if (binding := resolver.members.find(own, request)).hits:
+                    return binding
+            elif index in by_scope and (
+                scope.kind != "class" or (class_scope == "direct" and index == request.scope)
+            ):
+                if found := self.settle(self._visible(unit, index, request), request):
+                    return found
+            if scope.namespace is not None and (
+                found := resolver.modules.in_namespace(scope.namespace, request)
+            ):
+                return found
+            if scope.opens:
+                if (found := self._in_opened(scope.opens, request)) is UNBOUND:
+                    unsure = True
+                elif found:
+                    return found
+            index = -1 if scope.kind == "module" else scope.parent
+        if found := self.builtin(request):
+            return found
+        return UNBOUND if unsure or request.rejected else Binding(value=Outside(request.name))
+
+    def builtin(self, request: Request) -> Binding | None:
+        prelude = self._resolver.prelude(request.unit)
+        if prelude is None or request.name not in prelude.named:
+            return None
+        symbols = prelude.symbols_in(0, request.name)
+        return self.settle([s for s in symbols if not s.definition.receiver], request)
+
+    def _visible(self, unit: Unit, scope: int, request: Request) -> list[Symbol]:
+        symbols = [
+            unit.symbol(index)
+            for index in unit.named[request.name][scope]
+            if (definition := unit.definitions[index]).visible_from <= request.at
+            and not definition.flags & HIDDEN
+            and definition.space & request.traits
+        ]
+        if len(symbols) > 1 and unit.language.redeclaration_shadows:
+            latest = max(symbol.definition.visible_from for symbol in symbols)
+            return [symbol for symbol in symbols if symbol.definition.visible_from == latest]
+        return symbols
+
+    def _in_opened(self, opens: Sequence[tuple[int, int]], request: Request) -> Binding | None:
+        """UNBOUND where something opened is unknown, and so could hold any name."""
+        resolver, missing = self._resolver, None
+        for expr, visible_from in reversed(opens):
+            if visible_from <= request.at:
+                opened = resolver.type_of(request.unit, expr)
+                binding = resolver.members.find(opened, request)
+                if binding.hits or binding.certainty == "resolved":
+                    return binding
+                if UNKNOWN in options_of(opened):
+                    missing = UNBOUND
+        return missing
+
+    def settle(self, symbols: Sequence[Symbol], request: Request) -> Binding | None:
+        """The binding that some same-named definitions make; None if none of them fits."""
+        return self.settle_hits([Hit(symbol) for symbol in symbols], request)
+
+    def settle_hits(self, candidates: Sequence[Hit], request: Request) -> Binding | None:
+        hits: list[Hit] = []
+        value = via = None
+        for hit in candidates:
+            definition = hit.symbol.definition
+            if not definition.space & request.traits or definition.kind == "extension":
+                continue
+            if definition.kind != "import":
+                hits.append(hit)
+                continue
+            imported = self.imported(hit.symbol)
+            fitting = [h for h in imported.hits if h.symbol.definition.space & request.traits]
+            if imported.value is NOTHING or (imported.hits and not fitting):
+                continue  # it imports itself, as in `use log::log`, or is in another name space
+            hits += [h for h in fitting if h not in hits]
+            if value is None or fitting:
+                value = imported.value
+            if hit.symbol.unit is request.unit:
+                via = via or hit.symbol
+        if not hits:
+            return None if value is None else Binding((), value, via)
+        if request.call and request.unit.language.overloads:
+            fitting = self._resolver.overloads.choose(hits, request.unit, request.call)
+            if not fitting:
+                request.rejected = request.rejected or tuple(hits)
+                return None
+            hits = fitting
+        is_module = value is not None and hits[0].symbol.definition.kind == "module"
+        return Binding(tuple(hits), value if is_module else None, via)
+
+    def imported(self, symbol: Symbol) -> Binding:
+        """What an import stands for, through any number of re-exports."""
+        return self._resolver.memo.get(self._imports, symbol, UNFINISHED, self._follow, symbol)
+
+    def _follow(self, symbol: Symbol) -> Binding:
+        unit, expr = symbol.unit, symbol.definition.value
+        if expr > 0:
+            return self._resolver.bind(unit, expr)
+        if unit.operator(expr) == x.FIRST:
+            bindings = [self._resolver.bind(unit, use) for use in unit.operands(expr) if use > 0]
+            for binding in bindings:
+                if binding.certainty != "unknown":
+                    return binding
+        return Binding(value=self._resolver.type_of(unit, expr))
+
+    def provider(self, request: Request) -> Binding:
+        """What fills a parameter by its name: in the types around it, its file, then others."""
+        resolver, unit = self._resolver, request.unit
+        enclosing = list(unit.owners(request.scope))
+
+        def providing(binding: Binding) -> tuple[Hit, ...]:
+            return tuple(
+                hit
+                for hit in binding.hits
+                if hit.symbol.definition.flags & PROVIDER and hit.symbol not in enclosing
+            )
+
+        for owner in enclosing:
+            if unit.scopes[owner.definition.body].kind == "class":
+                own = resolver.hierarchy.self_type(owner)
+                if hits := providing(resolver.members.find(own, request)):
+                    return Binding(hits)
+        project = resolver.workspace.project
+        for path in (unit.path, *unit.language.provider_files(unit.path, project)):
+            if hits := providing(resolver.modules.member_of_file(path, request)):
+                return Binding(hits)
+        return Binding(value=Outside(request.name, is_instance=True))

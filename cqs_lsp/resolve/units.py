@@ -1,0 +1,217 @@
+"""A file's facts, with the indexes and memos that resolving needs."""
+
+import sys
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from cqs_lsp.facts import expressions as x
+from cqs_lsp.facts.expressions import Expr
+from cqs_lsp.facts.keys import is_shared
+from cqs_lsp.facts.records import ANONYMOUS, DECLARATION, Definition, Facts, Scope
+from cqs_lsp.languages.language import Language
+from cqs_lsp.text.lines import LineMap
+from cqs_lsp.workspace.files import File
+
+if TYPE_CHECKING:
+    from cqs_lsp.resolve.types import Binding, Type
+
+_LONGEST_NAME_BYTES = 300
+
+
+class Use(NamedTuple):
+    """A row of `Facts.uses`, spelled out. Hot paths read the row itself."""
+
+    unit: "Unit"
+    row: Expr
+    form: int
+    name: str
+    at: int
+    scope: int
+    receiver: Expr
+    call: Expr
+    traits: int
+
+    @property
+    def end(self) -> int:
+        return self.at if self.traits & x.IMPLICIT else self.at + len(self.name.encode())
+
+
+class Unit:
+    def __init__(self, file: File, facts: Facts, language: Language, family: str) -> None:
+        self.path = file.path
+        self.language = language
+        self.family = family
+        self.is_prelude = False
+        self.symbols: dict[int, Symbol] = {}
+        self.bindings: dict[Expr, Binding] = {}
+        self.types: dict[Expr, Type] = {}
+        self.file = file
+        self.facts = facts
+        self.names = facts.names
+        self.definitions = facts.definitions
+        self.scopes = facts.scopes
+        self.uses = memoryview(facts.uses).cast("i")
+        self.expressions = memoryview(facts.expressions).cast("i")
+        self.lines = LineMap(facts.line_starts, facts.wide_lines)
+        self.named: dict[str, dict[int, list[int]]] = {}  # name -> scope -> definitions
+        named = self.named
+        for index, definition in enumerate(facts.definitions):
+            if definition.name in named:
+                named[definition.name].setdefault(definition.scope, []).append(index)
+            else:
+                named[definition.name] = {definition.scope: [index]}
+
+    def __repr__(self) -> str:
+        return f"<Unit {self.path}>"
+
+    def symbol(self, index: int) -> "Symbol":
+        symbol = self.symbols.get(index)
+        if symbol is None:
+            symbol = self.symbols[index] = Symbol(self, index)
+        return symbol
+
+    def symbols_in(self, scope: int, name: str) -> list["Symbol"]:
+        by_scope = self.named.get(name)
+        return [self.symbol(index) for index in by_scope.get(scope, ())] if by_scope else []
+
+    def symbols_named(self, name: str) -> list["Symbol"]:
+        by_scope = self.named.get(name, {})
+        return [self.symbol(index) for indexes in by_scope.values() for index in indexes]
+
+    def constructors(self, scope: int) -> list["Symbol"]:
+        return [self.symbol(index) for index in self._constructors.get(scope, ())]
+
+    def use(self, row: Expr) -> Use:
+        form, name, at, scope, receiver, call, traits = self.uses[row : row + x.USE_WIDTH]
+        return Use(self, row, form, self.names[name], at, scope, receiver, call, traits)
+
+    def rows(self) -> range:
+        """Every use."""
+        return range(x.USE_WIDTH, len(self.uses), x.USE_WIDTH)
+
+    def rows_named(self, name: str) -> Iterator[Expr]:
+        if name in self.names:
+            wanted = self.names.index(name).to_bytes(4, sys.byteorder)
+            column, found = self._name_column, 0
+            while (found := column.find(wanted, found + 1)) >= 0:
+                if found % 4 == 0:
+                    yield found // 4 * x.USE_WIDTH
+
+    def operands(self, expr: Expr) -> memoryview:
+        return self.expressions[2 - expr : 2 - expr + self.expressions[1 - expr]]
+
+    def operator(self, expr: Expr) -> int:
+        return self.expressions[-expr] if expr < 0 else 0
+
+    def uses_at(self, offset: int) -> list[Use]:
+        """The spelled uses that touch an offset: those that start nearest before it."""
+        column = self._offset_column
+        for at in range(offset, max(offset - _LONGEST_NAME_BYTES, -1), -1):
+            if at in self._offsets:
+                found, uses = 0, []
+                for _ in range(column.count(at)):
+                    found = column.index(at, found) + 1
+                    uses.append(self.use(found * x.USE_WIDTH))
+                if uses := [use for use in uses if not use.traits & x.IMPLICIT]:
+                    return [use for use in uses if offset <= use.end]
+        return []
+
+    def symbols_at(self, offset: int) -> list["Symbol"]:
+        """The definitions whose names touch an offset."""
+        earliest = offset - _LONGEST_NAME_BYTES
+        return [
+            self.symbol(index)
+            for index, definition in enumerate(self.definitions)
+            if earliest <= definition.at <= offset <= definition.name_end
+            and not definition.flags & ANONYMOUS
+        ]
+
+    def owners(self, scope: int) -> Iterator["Symbol"]:
+        """The definitions that enclose a scope, innermost first; the file comes last."""
+        while scope >= 0:
+            if self.scopes[scope].owner >= 0:
+                yield self.symbol(self.scopes[scope].owner)
+            scope = self.scopes[scope].parent
+
+    @cached_property
+    def renaming_imports(self) -> list["Symbol"]:
+        """Those that may give a thing a name other than its own."""
+        return [
+            self.symbol(index)
+            for index, definition in enumerate(self.definitions)
+            if definition.kind == "import"
+            and (
+                definition.value <= 0
+                or self.names[self.uses[definition.value + x.USE_NAME]] != definition.name
+            )
+        ]
+
+    @cached_property
+    def _constructors(self) -> dict[int, list[int]]:
+        by_scope: dict[int, list[int]] = {}
+        for index, definition in enumerate(self.definitions):
+            if definition.kind == "constructor":
+                by_scope.setdefault(definition.scope, []).append(index)
+        return by_scope
+
+    @cached_property
+    def _name_column(self) -> bytes:
+        return self.uses[x.USE_NAME :: x.USE_WIDTH].tobytes()
+
+    @cached_property
+    def _offset_column(self) -> list[int]:
+        return self.uses[x.USE_WIDTH + x.USE_AT :: x.USE_WIDTH].tolist()
+
+    @cached_property
+    def _offsets(self) -> set[int]:
+        return set(self._offset_column)
+
+
+class Symbol:
+    """Compared by identity, and good until the workspace's next revision."""
+
+    __slots__ = ("definition", "index", "unit")
+
+    def __init__(self, unit: Unit, index: int) -> None:
+        self.unit = unit
+        self.index = index
+        self.definition: Definition = unit.definitions[index]
+
+    def __repr__(self) -> str:
+        line = self.unit.lines.line(self.definition.at) + 1
+        return f"<{self.definition.kind} {self.name} {self.unit.path}:{line}>"
+
+    @property
+    def name(self) -> str:
+        return self.definition.name
+
+    @property
+    def scope(self) -> Scope:
+        return self.unit.scopes[self.definition.scope]
+
+    @property
+    def owner(self) -> "Symbol | None":
+        """The type or extension block that it is a member of."""
+        scope = self.scope
+        return self.unit.symbol(scope.owner) if scope.kind == "class" else None
+
+    @property
+    def is_shared(self) -> bool:
+        return is_shared(self.definition, self.scope)
+
+    @property
+    def is_declaration(self) -> bool:
+        unit = self.unit
+        return bool(self.definition.flags & DECLARATION) or unit.path.endswith(
+            unit.language.declaration_suffixes
+        )
+
+    @property
+    def parameters(self) -> list["Symbol"]:
+        return [self.unit.symbol(index) for index in self.definition.parameters]
+
+    @property
+    def place(self) -> tuple[str, int]:
+        """A sort key that does not depend on the order of questions."""
+        return self.unit.path, self.definition.at
