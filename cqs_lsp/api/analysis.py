@@ -1,0 +1,148 @@
+"""One workspace and all that is derived from it. It belongs to a single thread."""
+
+import logging
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+from typing import Any, TypeVar
+
+from cqs_lsp.api.errors import NotYet, Superseded
+from cqs_lsp.resolve.resolver import Resolver
+from cqs_lsp.store.blobs import Store, cache_folder
+from cqs_lsp.text.lines import Encoding
+from cqs_lsp.workspace.workspace import Workspace
+
+T = TypeVar("T")
+S = TypeVar("S", bound="Service")
+STANDING_SERVICES: tuple[str, ...] = ()
+"""Each "module:class" that starts by itself once the files are indexed."""
+WORKER_POLL_SECONDS = 0.02
+log = logging.getLogger(__name__)
+
+
+class Service:
+    """State that outlives a question, such as the search index. `Analysis.service` makes one."""
+
+    def __init__(self, analysis: "Analysis") -> None:
+        self.analysis = analysis
+
+    def step(self) -> float | None:
+        """Does a little background work. Returns the seconds to the next step; None when done."""
+        return None
+
+    def status(self) -> dict[str, Any]:
+        """Fields to add to `cqs.status`."""
+        return {}
+
+    def progress(self) -> tuple[str, int, int] | None:
+        """While there is long work: its title, how much is done, and of how much."""
+        return None
+
+    def close(self) -> None:
+        pass
+
+
+class Analysis:
+    def __init__(self, encoding: Encoding = "utf-16", cache: Path | None = None) -> None:
+        self.encoding = encoding
+        self.workspace = Workspace(Store(cache or cache_folder()), self.checkpoint)
+        self.on_checkpoint: Callable[[bool], None] | None = None
+        self.services: dict[type[Service], Service] = {}
+        self._resolver = Resolver(self.workspace)
+        self._derived: dict[object, Any] = {}
+        self._is_refreshing = False
+        self._saved_revision = -1
+
+    @property
+    def resolver(self) -> Resolver:
+        return self._resolver
+
+    def checkpoint(self) -> None:
+        """Call this often in long work. It may raise `Interrupted`, or run other questions, so
+        anything shared must be whole at that moment."""
+        if self.on_checkpoint is not None:
+            resolver = self._resolver
+            self.on_checkpoint(resolver.memo.is_idle and not self._is_refreshing)
+            if self._resolver is not resolver:
+                raise Superseded
+
+    def refresh(self) -> None:
+        self._is_refreshing = True
+        try:
+            self.workspace.refresh()
+        finally:
+            self._is_refreshing = False
+        if self._resolver.revision != self.workspace.revision:
+            self.forget()
+
+    def forget(self) -> None:
+        self._resolver = Resolver(self.workspace)
+        self._derived = {}
+
+    def answer(self, question: Callable[["Analysis"], T]) -> T:
+        """Runs a question on the files as they are now."""
+        for _ in range(3):
+            self.refresh()
+            result = question(self)
+            if not self.workspace.index.outdated:  # no file changed under it
+                break
+        return result
+
+    def answer_here(self, question: Callable[["Analysis"], T]) -> T:
+        """For a caller with no scheduler: does the background work that the question waits for."""
+        from time import sleep
+
+        while True:
+            try:
+                return self.answer(question)
+            except NotYet:
+                while (pause := self.step()) is not None:
+                    sleep(pause)
+
+    def derived(self, make: Callable[["Analysis"], T]) -> T:
+        """What `make` returns, kept for as long as the resolver and its symbols are."""
+        if make not in self._derived:
+            self._derived[make] = make(self)
+        kept: T = self._derived[make]
+        return kept
+
+    def service(self, kind: type[S]) -> S:
+        if kind not in self.services:
+            self.services[kind] = kind(self)
+        service = self.services[kind]
+        assert isinstance(service, kind)
+        return service
+
+    def start_standing_services(self) -> None:
+        for home in STANDING_SERVICES:
+            module, name = home.split(":")
+            self.service(getattr(import_module(module), name))
+
+    def step(self) -> float | None:
+        """A little background work, most urgent first. Returns as `Service.step` does."""
+        workspace = self.workspace
+        if workspace.index.pending:
+            workspace.index.step()
+            return WORKER_POLL_SECONDS if workspace.index.waits_for_workers else 0
+        if self._saved_revision < 0:
+            self._saved_revision = workspace.revision
+            workspace.index.close()
+            workspace.save()
+            workspace.store.trim()
+            return 0
+        self.start_standing_services()
+        pauses = [
+            p for service in list(self.services.values()) if (p := service.step()) is not None
+        ]
+        return min(pauses, default=None)
+
+    def progress(self) -> tuple[str, int, int] | None:
+        if pending := self.workspace.index.pending:
+            total = self.workspace.index.indexed + pending
+            return "Indexing", total - pending, total
+        return next(filter(None, (s.progress() for s in self.services.values())), None)
+
+    def close(self) -> None:
+        for service in self.services.values():
+            service.close()
+        self.workspace.close()

@@ -1,0 +1,1 @@
+"""One module for each group of LSP methods, each with a `register(server)`."""

@@ -1,0 +1,113 @@
+"""The server object, and how a feature puts a question to the analysis."""
+
+import asyncio
+import logging
+import os
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any, TypeVar
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcContentModified, JsonRpcException, JsonRpcInvalidParams
+from pygls.lsp.server import LanguageServer
+
+from cqs_lsp import __version__
+from cqs_lsp.api.analysis import Analysis
+from cqs_lsp.api.errors import UserError
+from cqs_lsp.api.scheduler import Scheduler
+from cqs_lsp.lsp.protocol import Protocol
+from cqs_lsp.text.paths import path_of_uri
+
+T = TypeVar("T")
+Answer = Callable[[Analysis, Any], Any]
+FEATURES = ("lifecycle", "buffers", "progress", "commands", "navigation")
+"""Modules of `features`, each with a `register(server)`."""
+log = logging.getLogger(__name__)
+
+
+class Server(LanguageServer):
+    def __init__(self) -> None:
+        super().__init__("cqs-lsp", __version__, protocol_cls=Protocol)
+        self.loop: asyncio.AbstractEventLoop | None = None
+        self.listeners: list[Callable[[Analysis], None]] = []
+        """Called on the analysis thread whenever long or background work has moved on."""
+        analysis = Analysis()
+        self.scheduler = Scheduler(analysis, lambda: self._notify_listeners(analysis))
+
+    async def ask(self, question: Callable[[Analysis], T]) -> T:
+        try:
+            return await asyncio.wrap_future(self.scheduler.ask(question))
+        except UserError as error:
+            raise JsonRpcInvalidParams(str(error)) from None
+
+    def soon(self, action: Callable[[], object]) -> None:
+        """Lets the analysis thread speak to the client."""
+        if self.loop is not None and not self.loop.is_closed():
+            self.loop.call_soon_threadsafe(action)
+
+    def answers(
+        self, method: str, options: object = None, is_navigation: bool = True
+    ) -> Callable[[Answer], Answer]:
+        """Registers `answer(analysis, params)`, which runs on the analysis thread."""
+
+        def register(answer: Answer) -> Answer:
+            async def handle(params: Any) -> Any:
+                return await self.ask(_question(answer, params, is_navigation))
+
+            self.feature(method, options)(handle)
+            return answer
+
+        return register
+
+    def supports(self, capability: str) -> Any:
+        """A client capability by its dotted snake_case path; None if it is absent."""
+        value: Any = self.client_capabilities
+        for name in capability.split("."):
+            value = getattr(value, name, None)
+        return value
+
+    def warn(self, message: str) -> None:
+        params = types.ShowMessageParams(type=types.MessageType.Warning, message=message)
+        self.window_show_message(params)
+
+    def report_server_error(self, error: Exception, source: Any) -> None:
+        if not isinstance(error, JsonRpcException):  # those went to the client as replies
+            log.error("%s", error)
+
+    def shutdown(self) -> None:
+        """Not the stock one, which would wait for a thread that is blocked reading input."""
+
+    def finish(self) -> int:
+        self.scheduler.stop()
+        logging.shutdown()
+        # Freeing a large index object by object would keep the editor waiting.
+        os._exit(0 if self.protocol._shutdown else 1)
+
+    def _notify_listeners(self, analysis: Analysis) -> None:
+        for listener in self.listeners:
+            listener(analysis)
+
+
+def _question(answer: Answer, params: Any, is_navigation: bool) -> Callable[[Analysis], Any]:
+    document = getattr(params, "text_document", None)
+    versions: set[str] = set()
+
+    def question(analysis: Analysis) -> Any:
+        file = document and analysis.workspace.files.get(path_of_uri(document.uri))
+        if file and file.buffer is not None:
+            versions.add(file.digest)
+            if len(versions) > 1:  # it started over after an edit, so its position means nothing
+                raise JsonRpcContentModified()
+        if is_navigation and file and file.language:
+            if not analysis.workspace.settings.navigates(file.language.name):
+                return None
+        return answer(analysis, params)
+
+    return question
+
+
+def create_server() -> Server:
+    server = Server()
+    for feature in FEATURES:
+        import_module(f"cqs_lsp.lsp.features.{feature}").register(server)
+    return server
