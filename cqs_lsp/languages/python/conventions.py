@@ -1,0 +1,115 @@
+"""Python's tests (pytest, unittest), entry points and public API."""
+
+import re
+from collections.abc import Sequence
+
+from cqs_lsp.facts import expressions as x
+from cqs_lsp.facts.records import PROVIDER
+from cqs_lsp.languages.conventions import TEST_FOLDERS, Conventions, Declared, Visibility
+from cqs_lsp.languages.language import Project
+from cqs_lsp.text.paths import basename
+
+_COLLECTED = re.compile(r"(?:^|/)(?:test[^/]*|[^/]*_tests?)\.py$")
+_BUILT = re.compile(r"^\[(?:build-system|tool\.poetry|metadata)\]|\bsetup\(", re.MULTILINE)
+_UNPUBLISHED = re.compile(r"Private :: |^package(?:-mode)?\s*=\s*false", re.MULTILINE)
+_HOOK_PREFIXES = ("pytest_",)
+
+
+class PythonConventions(Conventions):
+    runner = "pytest"
+    test_files = re.compile(
+        rf"{TEST_FOLDERS}|(?:^|/)(?:tests?|test_[^/]*|[^/]*_test|conftest)\.py$"
+    )
+    set_up_names = frozenset(
+        {"setUp", "tearDown", "setUpClass", "tearDownClass", "setUpModule", "tearDownModule"}
+        | {"asyncSetUp", "asyncTearDown", "setUpTestData"}
+        | {
+            f"{a}_{b}"
+            for a in ("setup", "teardown")
+            for b in ("method", "class", "module", "function")
+        }
+    )
+    framework_files = re.compile(
+        r"(?:^|/)(?:migrations|management/commands|alembic|settings)/|\.pyi$"
+        r"|(?:^|/)(?:settings|urls|wsgi|asgi|apps|admin|conf|gunicorn\.conf|fabfile|locustfile)\.py$"
+    )
+    special_methods = re.compile(r"__\w+__|_[a-z]\w*[a-z]_|Meta|Config|Media")
+    inert_decorators = frozenset(
+        {"staticmethod", "classmethod", "property", "setter", "getter", "deleter", "overload"}
+        | {"abstractmethod", "cached_property", "cache", "lru_cache", "wraps", "final"}
+        | {"contextmanager", "asynccontextmanager", "dataclass", "total_ordering", "unique"}
+        | {"runtime_checkable", "deprecated", "no_type_check", "singledispatch"}
+    )
+    inert_bases = frozenset(
+        {"Exception", "BaseException", "ValueError", "TypeError", "RuntimeError", "KeyError"}
+        | {"LookupError", "OSError", "Warning", "UserWarning", "DeprecationWarning", "Generic"}
+        | {"NamedTuple", "TypedDict", "Enum", "IntEnum", "StrEnum", "Flag", "ABC", "object"}
+    )
+    is_duck_typed = True
+    inspectors = frozenset(
+        {"isinstance", "issubclass", "raises", "warns", "assertIsInstance", "assertRaises"}
+    )
+    reflection_words = frozenset(
+        {"getattr", "globals", "locals", "vars", "methodcaller", "startswith"}
+    )
+    reflection = re.compile(rb"\b(?:getattr|globals|locals|vars|methodcaller|dir|getmembers)\(")
+    comments_and_strings = re.compile(
+        rb"(?P<comment>#.*)|\"\"\"(?s:\\.|.)*?\"\"\"|'''(?s:\\.|.)*?'''"
+        rb"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
+    )
+
+    def is_test(self, declared: Declared) -> bool:
+        definition = declared.definition
+        if not definition.name.startswith("test") or definition.flags & PROVIDER:
+            return False
+        if definition.kind not in ("function", "method") or declared.is_local:
+            return False
+        owner = declared.owner
+        if owner is not None and any(base.endswith("TestCase") for base in owner.bases):
+            return True
+        # A mixin's tests may stand in any file of the suite.
+        is_collected = _COLLECTED.search(declared.path) is not None
+        return is_collected or (owner is not None and self.is_test_file(declared.path))
+
+    def is_set_up(self, declared: Declared) -> bool:
+        definition, facts = declared.definition, declared.facts
+        if not definition.flags & PROVIDER:
+            return definition.name in self.set_up_names
+        if "autouse" not in facts.names:
+            return False
+        autouse, uses = facts.names.index("autouse"), memoryview(facts.uses).cast("i")
+        named = zip(uses[x.USE_NAME :: x.USE_WIDTH], uses[x.USE_AT :: x.USE_WIDTH], strict=True)
+        return any(name == autouse and definition.start < at < definition.at for name, at in named)
+
+    def test_arguments(self, test: Declared) -> Sequence[str]:
+        return ["::".join([test.path, *test.qualified])]
+
+    def is_entry(self, declared: Declared) -> bool:
+        name = declared.name
+        if declared.definition.scope != 0:
+            return False
+        is_hook = name.startswith(_HOOK_PREFIXES) or name in ("pytestmark", "load_tests")
+        return is_hook or (name.startswith("__") and name.endswith("__"))
+
+    def visibility(self, declared: Declared) -> Visibility:
+        name = declared.name
+        return "private" if name.startswith("_") and not name.endswith("__") else "public"
+
+    def is_library(self, path: str, project: Project) -> bool | None:
+        for folder in project.folders_above(path):
+            names = ("pyproject.toml", "setup.py", "setup.cfg")
+            manifests = "\n".join(project.read(f"{folder}/{name}") or "" for name in names)
+            if _BUILT.search(manifests):
+                return not _UNPUBLISHED.search(manifests)
+        return any(project.has_file(f"{root}/__init__.py") for root in project.roots)
+
+    def api_files(self, project: Project) -> Sequence[str]:
+        packages = project.files_named("__init__.py")
+        return [
+            p
+            for p in packages
+            if self.is_library(p, project) and not basename(p[:-12]).startswith("_")
+        ]
+
+
+CONVENTIONS = PythonConventions()
