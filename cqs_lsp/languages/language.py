@@ -59,6 +59,8 @@ class Language:
     open_types = False
     """Values may have members that their type does not declare."""
     named_arguments = False
+    private_members_dispatch = False
+    """A private method can be overridden."""
     inherits_constructors = False
     bases_declare_type_parameters = False
     """A type is generic in the type variables that its bases mention."""

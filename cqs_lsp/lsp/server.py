@@ -20,7 +20,7 @@ from cqs_lsp.text.paths import path_of_uri
 
 T = TypeVar("T")
 Answer = Callable[[Analysis, Any], Any]
-FEATURES = ("lifecycle", "buffers", "progress", "commands", "navigation")
+FEATURES = ("lifecycle", "buffers", "progress", "commands", "navigation", "code_actions")
 """Modules of `features`, each with a `register(server)`."""
 log = logging.getLogger(__name__)
 
@@ -31,6 +31,8 @@ class Server(LanguageServer):
         self.loop: asyncio.AbstractEventLoop | None = None
         self.listeners: list[Callable[[Analysis], None]] = []
         """Called on the analysis thread whenever long or background work has moved on."""
+        self.code_actions: list[Callable[[Analysis, types.CodeActionParams], list[Any]]] = []
+        """Each feature's share of the one reply."""
         analysis = Analysis()
         self.scheduler = Scheduler(analysis, lambda: self._notify_listeners(analysis))
 

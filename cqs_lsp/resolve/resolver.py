@@ -16,6 +16,7 @@ from cqs_lsp.resolve.members import Members
 from cqs_lsp.resolve.memo import Memo
 from cqs_lsp.resolve.modules import Modules
 from cqs_lsp.resolve.overloads import Overloads
+from cqs_lsp.resolve.overrides import Overrides
 from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.scopes import Scopes
 from cqs_lsp.resolve.types import UNFINISHED, Binding, Type
@@ -39,6 +40,7 @@ class Resolver:
         self.calls = Calls(self)
         self.overloads = Overloads(self)
         self.groups = Groups(self)
+        self.overrides = Overrides(self)
 
     def bind(self, unit: Unit, use: Expr) -> Binding:
         """What a use means."""

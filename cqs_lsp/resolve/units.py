@@ -135,17 +135,22 @@ class Unit:
             scope = self.scopes[scope].parent
 
     @cached_property
-    def renaming_imports(self) -> list["Symbol"]:
-        """Those that may give a thing a name other than its own."""
-        return [
-            self.symbol(index)
-            for index, definition in enumerate(self.definitions)
-            if definition.kind == "import"
-            and (
-                definition.value <= 0
-                or self.names[self.uses[definition.value + x.USE_NAME]] != definition.name
-            )
-        ]
+    def renaming_imports(self) -> dict[str, list["Symbol"]]:
+        """Those that give a thing another name, by the name it had; by "" where that is unclear."""
+        found: dict[str, list[Symbol]] = {}
+        for index, definition in enumerate(self.definitions):
+            if definition.kind == "import":
+                use = definition.value
+                original = self.names[self.uses[use + x.USE_NAME]] if use > 0 else ""
+                if original != definition.name:
+                    is_named = use > 0 and self.uses[use] != x.MODULE
+                    found.setdefault(original if is_named else "", []).append(self.symbol(index))
+        return found
+
+    @cached_property
+    def deriving(self) -> list["Symbol"]:
+        """The types and extension blocks that have bases."""
+        return [self.symbol(i) for i, definition in enumerate(self.definitions) if definition.bases]
 
     @cached_property
     def _constructors(self) -> dict[int, list[int]]:
