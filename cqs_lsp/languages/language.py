@@ -58,6 +58,9 @@ class Language:
     """How far an extension block or function reaches."""
     open_types = False
     """Values may have members that their type does not declare."""
+    identifier = r"[^\W\d]\w*"
+    types_name_files = False
+    """A top-level type must stand in the file of its name."""
     named_arguments = False
     private_members_dispatch = False
     """A private method can be overridden."""

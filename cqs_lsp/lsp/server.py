@@ -20,7 +20,18 @@ from cqs_lsp.text.paths import path_of_uri
 
 T = TypeVar("T")
 Answer = Callable[[Analysis, Any], Any]
-FEATURES = ("lifecycle", "buffers", "progress", "commands", "navigation", "code_actions")
+FEATURES = (
+    "lifecycle",
+    "buffers",
+    "progress",
+    "commands",
+    "navigation",
+    "symbols",
+    "type_hierarchy",
+    "hover",
+    "rename",
+    "code_actions",
+)
 """Modules of `features`, each with a `register(server)`."""
 log = logging.getLogger(__name__)
 

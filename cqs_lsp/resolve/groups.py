@@ -41,14 +41,15 @@ class Groups:
     def _gather(self, symbol: Symbol) -> tuple[Symbol, ...]:
         if symbol.definition.flags & ANONYMOUS and not symbol.name:
             return (symbol,)
-        namesakes = self._namesakes(symbol)
+        namesakes = self.beside(symbol, symbol.name)
         if len(namesakes) < 2:
             return (symbol,)
         group = {other for other in namesakes if self._are_one(symbol, other)} | {symbol}
         return tuple(sorted(group, key=lambda member: member.place))
 
-    def _namesakes(self, symbol: Symbol) -> list[Symbol]:
-        resolver, unit, name, scope = self._resolver, symbol.unit, symbol.name, symbol.scope
+    def beside(self, symbol: Symbol, name: str) -> list[Symbol]:
+        """The definitions of a name in the symbol's scope, across every file that shares it."""
+        resolver, unit, scope = self._resolver, symbol.unit, symbol.scope
         if scope.namespace is not None and in_namespace(symbol.definition, scope):
             return resolver.modules.namespace_symbols(unit.family, scope.namespace, name)
         if scope.kind == "class" and (owner := resolver.hierarchy.type_of_member(symbol)):
