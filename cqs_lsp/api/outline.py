@@ -32,7 +32,7 @@ def outline(analysis: Analysis, unit: Unit) -> list[Json]:
     return top
 
 
-def workspace_symbols(analysis: Analysis, query: str) -> list[Json]:
+def workspace_symbols(analysis: Analysis, query: str) -> list[Symbol]:
     """Exact names first, then prefixes, parts and scattered letters. `Type.name` narrows."""
     container, _, name = query[:MAX_QUERY_LENGTH].strip().replace("::", ".").rpartition(".")
     lowered = name.lower().replace(" ", "")
@@ -62,7 +62,7 @@ def workspace_symbols(analysis: Analysis, query: str) -> list[Json]:
         ]
         if len(symbols) >= MAX_WORKSPACE_SYMBOLS:
             break
-    return [item(analysis, symbol) for symbol in symbols[:MAX_WORKSPACE_SYMBOLS]]
+    return symbols[:MAX_WORKSPACE_SYMBOLS]
 
 
 def _all_names(analysis: Analysis) -> str:

@@ -1,7 +1,9 @@
 """Settings: `cqs.toml` or `[tool.cqs]` in pyproject.toml, overridden by the editor's."""
 
+import shutil
 import tomllib
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -22,13 +24,21 @@ class Settings(BaseModel):
 
     include: list[str] = Field([], description="Globs to index even where ignore files list them.")
     exclude: list[str] = Field([], description="Globs to leave out, in .gitignore's syntax.")
-    navigation: dict[str, bool] = Field(
-        {}, description='Language -> whether to answer navigation requests; "*" is the rest.'
+    navigation: dict[str, bool | list[str]] = Field(
+        {},
+        description='Language -> whether to answer navigation requests; "*" is the rest. '
+        "A list of programs means: unless one of them is on PATH.",
     )
 
     def navigates(self, language: str) -> bool:
         language = "typescript" if language == "tsx" else language
-        return self.navigation.get(language, self.navigation.get("*", True))
+        choice = self.navigation.get(language, self.navigation.get("*", True))
+        return choice if isinstance(choice, bool) else not any(map(_is_installed, choice))
+
+
+@cache
+def _is_installed(program: str) -> bool:
+    return shutil.which(program) is not None
 
 
 def load_settings(root: str | None, overrides: Mapping[str, Any]) -> tuple[Settings, list[str]]:

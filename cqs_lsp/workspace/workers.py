@@ -32,6 +32,8 @@ class Workers:
             from concurrent.futures import ProcessPoolExecutor
             from multiprocessing import get_context
 
+            # Or a worker would import, say, a `signal.py` from the repository that we run in.
+            os.environ["PYTHONSAFEPATH"] = "1"
             spawn = get_context("spawn")  # a fork of a threaded server hangs
             self._executor = ProcessPoolExecutor(self.count, spawn, _start, (self._niceness,))
         try:

@@ -6,7 +6,7 @@ from lsprotocol import types
 
 from cqs_lsp.api.analysis import Analysis
 from cqs_lsp.api.commands import run_command
-from cqs_lsp.api.items import Json
+from cqs_lsp.api.items import Json, item
 from cqs_lsp.api.outline import outline, workspace_symbols
 from cqs_lsp.lsp.conversions import symbol_information, symbol_kind
 from cqs_lsp.lsp.server import Server
@@ -27,19 +27,22 @@ def register(server: Server) -> None:
     @server.answers(types.WORKSPACE_SYMBOL, is_navigation=False)
     def symbols(analysis: Analysis, params: types.WorkspaceSymbolParams) -> list[Json]:
         if not params.query.startswith(SEARCH_MARK):
-            return list(map(symbol_information, workspace_symbols(analysis, params.query)))
+            navigates = analysis.workspace.settings.navigates
+            symbols = workspace_symbols(analysis, params.query)
+            shown = (item(analysis, s) for s in symbols if navigates(s.unit.language.name))
+            return list(map(symbol_information, shown))
         if not (query := params.query.removeprefix(SEARCH_MARK).strip()):
             return []
         found = run_command(analysis, "cqs.search", {"query": query, "limit": SEARCH_LIMIT})
         return list(map(symbol_information, found["results"]))
 
 
-def _nested(item: Json) -> Json:
-    kept = {key: item[key] for key in ("name", "range", "selectionRange")}
-    return kept | {"kind": symbol_kind(item["kind"]), "children": [*map(_nested, item["children"])]}
+def _nested(node: Json) -> Json:
+    kept = {key: node[key] for key in ("name", "range", "selectionRange")}
+    return kept | {"kind": symbol_kind(node["kind"]), "children": [*map(_nested, node["children"])]}
 
 
 def _flat(items: list[Json]) -> Iterator[Json]:
-    for item in items:
-        yield symbol_information(item)
-        yield from _flat(item["children"])
+    for node in items:
+        yield symbol_information(node)
+        yield from _flat(node["children"])
