@@ -10,6 +10,7 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 @pytest.fixture(autouse=True)
 def own_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("CQS_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setenv("CQS_STATE_DIR", str(tmp_path / "state"))
     return tmp_path / "cache"
 
 

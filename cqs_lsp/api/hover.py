@@ -1,9 +1,11 @@
 """A definition's signature and doc."""
 
+import os
 from textwrap import dedent
 from typing import NamedTuple
 
 from cqs_lsp.api.analysis import Analysis
+from cqs_lsp.api.items import Json
 from cqs_lsp.api.navigation import type_at
 from cqs_lsp.facts.records import FUNCTION_KINDS, TYPE_KINDS
 from cqs_lsp.resolve.definitions import Meaning, definitions_of
@@ -24,6 +26,7 @@ class Description(NamedTuple):
     signature: str
     inferred: str  # the type of a variable that declares none
     doc: str
+    notes: list[Json]
 
 
 def describe(analysis: Analysis, unit: Unit, meaning: Meaning) -> list[Description]:
@@ -37,8 +40,21 @@ def describe(analysis: Analysis, unit: Unit, meaning: Meaning) -> list[Descripti
         kin = [symbol, *whole_groups(resolver, [symbol]), *resolver.overrides.overridden(symbol)]
         doc = next(filter(None, (_doc(analysis, other) for other in kin)), "")
         signature = _signature(analysis, symbol)
-        described.append(Description(symbol, container_of(symbol), signature, inferred, doc))
+        described.append(
+            Description(
+                symbol, container_of(symbol), signature, inferred, doc, _notes(analysis, symbol)
+            )
+        )
     return described
+
+
+def _notes(analysis: Analysis, symbol: Symbol) -> list[Json]:
+    roots = analysis.workspace.roots
+    if not symbol.is_shared or not any(os.path.isdir(f"{root}/.cqs") for root in roots):
+        return []  # and a YAML parser need not load
+    from cqs_lsp.api.notes import notes_on
+
+    return notes_on(analysis, [symbol])
 
 
 def _doc(analysis: Analysis, symbol: Symbol) -> str:

@@ -46,7 +46,8 @@ class Workspace:
 
     # Changes
 
-    def set_buffer(self, uri: str, source: bytes, language_id: str = "") -> None:
+    def set_buffer(self, uri: str, source: bytes, language_id: str = "") -> str:
+        """Returns the buffer's path."""
         path = path_of_uri(uri)
         if path in self.buffers:
             self.buffers[path].source = source
@@ -54,6 +55,7 @@ class Workspace:
             language = entry_for_path(path) or entry_for_editor_id(language_id)
             self.buffers[path] = Buffer(uri, language, source)
         self._touched.add(path)
+        return path
 
     def close_buffer(self, uri: str) -> None:
         path = path_of_uri(uri)

@@ -2,6 +2,7 @@
 
 from lsprotocol import types
 
+from cqs_lsp.api.activity import Activity
 from cqs_lsp.api.analysis import Analysis
 from cqs_lsp.lsp.server import Server
 from cqs_lsp.text.document import apply_change
@@ -17,7 +18,7 @@ def register(server: Server) -> None:
     def did_open(params: types.DidOpenTextDocumentParams) -> None:
         opened = params.text_document
         source = source_of_text(opened.text)
-        tell(lambda analysis: analysis.workspace.set_buffer(opened.uri, source, opened.language_id))
+        tell(lambda analysis: _set(analysis, opened.uri, source, opened.language_id))
 
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
     def did_change(params: types.DidChangeTextDocumentParams) -> None:
@@ -37,7 +38,12 @@ def _change(analysis: Analysis, params: types.DidChangeTextDocumentParams) -> No
             source = apply_change(
                 source, changed and _range(changed), change.text, analysis.encoding
             )
-        analysis.workspace.set_buffer(uri, source)
+        _set(analysis, uri, source)
+
+
+def _set(analysis: Analysis, uri: str, source: bytes, language_id: str = "") -> None:
+    path = analysis.workspace.set_buffer(uri, source, language_id)
+    analysis.service(Activity).touched(path)
 
 
 def _range(given: types.Range) -> Range:

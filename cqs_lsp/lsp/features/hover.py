@@ -10,6 +10,7 @@ from cqs_lsp.api.items import Json
 from cqs_lsp.lsp.conversions import word_at
 from cqs_lsp.lsp.server import Server
 
+NOTE_LENGTH = 600
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|~&]")
 
 
@@ -38,7 +39,8 @@ def register(server: Server) -> None:
 def _parts(described: Description, is_markdown: bool) -> list[str]:
     facts = [f"in {described.container}"] * bool(described.container)
     facts += [f"inferred type: {described.inferred}"] * bool(described.inferred)
-    texts = list(filter(None, ["; ".join(facts), described.doc]))
+    notes = [f"Note: {note['title']}\n{note['body'][:NOTE_LENGTH]}" for note in described.notes]
+    texts = list(filter(None, ["; ".join(facts), described.doc, *notes]))
     if not is_markdown:
         return [described.signature, *texts]
     fence = "`" * max([2, *map(len, re.findall("`+", described.signature))]) + "`"

@@ -1,0 +1,1 @@
+"""What users store: project notes and session context. Unlike the cache, none may be lost."""
