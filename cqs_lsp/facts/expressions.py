@@ -33,6 +33,7 @@ WRITE: Final = 1 << 5
 IMPORT: Final = 1 << 6  # part of an import or export
 CONSTRUCT: Final = 1 << 7  # names a type but means the constructor that the call picks
 SHORTHAND: Final = 1 << 8  # one word that is both a key and a value, as in `{x}`
+KEY: Final = 1 << 14  # a member of a record's literal, but a plain name in a collection's
 
 # Operators, with their operands.
 CALL: Final = 1  # callee, *arguments

@@ -67,6 +67,8 @@ class Language:
     inherits_constructors = False
     bases_declare_type_parameters = False
     """A type is generic in the type variables that its bases mention."""
+    nearest_base_wins = False
+    """Members are looked up level by level, rather than through one base after another."""
     structural_interfaces = False
     """A type implements an interface by having its methods."""
 
@@ -96,7 +98,11 @@ class Language:
         return None
 
     def module_files(self, module: str, project: Project) -> Sequence[str]:
-        """The files that make up a module, or the module that this file is part of."""
+        """The files that make up a module, or the module that this file is part of.
+
+        Where a file's definition 0 has a name, its module is those of them that have the same.
+        Those in which it is FILE_LOCAL are no part of their folder's module.
+        """
         return (module,) if project.has_file(module) else ()
 
     def provider_files(self, path: str, project: Project) -> Sequence[str]:

@@ -29,6 +29,8 @@ class Lineage(NamedTuple):
     """The type itself, then its bases, in terms of its own type parameters."""
     others: tuple[Type, ...] = ()
     """Bases that are no declared type: outside, unknown, a function type or a type parameter."""
+    depths: tuple[int, ...] = (0,)
+    """The fewest steps to each ancestor."""
 
 
 class Hierarchy:
@@ -144,6 +146,7 @@ class Hierarchy:
         own = Instance(symbol, tuple(map(Variable, self.type_parameters(symbol))))
         ancestors: dict[Symbol, Instance] = {symbol: own}
         others: list[Type] = []
+        depths = {symbol: 0}
         for part in self.parts(symbol):
             renamed = None if part is symbol else self.generics_in_part(part, own)
             for base in self.bases(part):
@@ -152,13 +155,20 @@ class Hierarchy:
                     others.append(base)
                     continue
                 inherited, generics = self.lineage(base.symbol), self.generics(base)
-                for ancestor in inherited.ancestors:
+                for ancestor, depth in zip(inherited.ancestors, inherited.depths, strict=True):
                     if ancestor.symbol is not symbol:
+                        depths[ancestor.symbol] = min(
+                            depth + 1, depths.get(ancestor.symbol, depth + 1)
+                        )
                         # A shared ancestor comes after all that derive from it, as in C3.
                         earlier = ancestors.pop(ancestor.symbol, None)
                         ancestors[ancestor.symbol] = earlier or _filled(ancestor, generics)
                 others += [substitute(other, generics) for other in inherited.others]
-        return Lineage(tuple(ancestors.values()), tuple(o for o in others if o != own))
+        order = list(ancestors.values())
+        if symbol.unit.language.nearest_base_wins:
+            order.sort(key=lambda ancestor: depths[ancestor.symbol])
+        steps = tuple(depths[ancestor.symbol] for ancestor in order)
+        return Lineage(tuple(order), tuple(o for o in others if o != own), steps)
 
     def as_ancestor(self, instance: Instance, wanted: Symbol) -> Instance | None:
         """The instance seen as one of its ancestors, with that one's type arguments."""

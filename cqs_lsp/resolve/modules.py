@@ -54,7 +54,14 @@ class Modules:
             return list(filter(None, [self._resolver.unit(module.path)]))
         if key not in self._units:
             paths = user.language.module_files(module.path, self._resolver.workspace.project)
-            self._units[key] = list(filter(None, map(self._resolver.unit, paths)))
+            units = list(filter(None, map(self._resolver.unit, paths)))
+            own = next((unit.definitions[0] for unit in units if unit.path == module.path), None)
+            self._units[key] = [
+                unit
+                for unit in units
+                for file in unit.definitions[:1]
+                if (file.name == own.name if own else not file.flags & FILE_LOCAL)
+            ]
         return self._units[key]
 
     def member_of_file(self, path: str, request: Request) -> Binding:

@@ -37,8 +37,10 @@ def enclosing_symbol(unit: Unit, offset: int) -> Symbol:
         if definition.start <= offset < definition.end and index
     ]
     outlined = [s for s in spanning if is_outlined(s) and not _is_assigned_in_a_method(s, spanning)]
-    return min(
-        outlined, key=lambda s: s.definition.end - s.definition.start, default=unit.symbol(0)
+    return min(  # of two with one span, the later is the inner
+        reversed(outlined),
+        key=lambda s: s.definition.end - s.definition.start,
+        default=unit.symbol(0),
     )
 
 

@@ -19,7 +19,7 @@ from cqs_lsp.resolve.overloads import Overloads
 from cqs_lsp.resolve.overrides import Overrides
 from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.scopes import Scopes
-from cqs_lsp.resolve.types import UNFINISHED, Binding, Type
+from cqs_lsp.resolve.types import UNFINISHED, Binding, Instance, Type
 from cqs_lsp.resolve.units import Symbol, Unit
 from cqs_lsp.workspace.files import File
 from cqs_lsp.workspace.workspace import Workspace
@@ -57,7 +57,10 @@ class Resolver:
         if form == x.NAME:
             binding = self.scopes.find(request)
         elif form == x.MEMBER:
-            binding = self.members.find(self.inference.of_expression(unit, receiver), request)
+            holder = self.inference.of_expression(unit, receiver)
+            binding = self.members.find(holder, request)
+            if traits & x.KEY and not binding.hits and type(holder) is Instance:
+                binding = self.scopes.find(request)
         elif form == x.KEYWORD:
             return self.calls.parameter_named(receiver, request)
         elif form == x.MODULE:
