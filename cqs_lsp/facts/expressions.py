@@ -34,6 +34,10 @@ IMPORT: Final = 1 << 6  # part of an import or export
 CONSTRUCT: Final = 1 << 7  # names a type but means the constructor that the call picks
 SHORTHAND: Final = 1 << 8  # one word that is both a key and a value, as in `{x}`
 KEY: Final = 1 << 14  # a member of a record's literal, but a plain name in a collection's
+INACTIVE_USE: Final = 1 << 16  # in a branch of conditional compilation that is off by default
+QUALIFIER: Final = 1 << 17  # before a dot, where a value yields to its type of the same name
+ABBREVIATED: Final = 1 << 18  # may leave out `Language.omitted_suffix`
+ARITY_SHIFT: Final = 24  # the bits from here count the type arguments that follow the name
 
 # Operators, with their operands.
 CALL: Final = 1  # callee, *arguments
@@ -56,3 +60,5 @@ NOTHING: Final = 17  # null, which has no members
 EXPECTED: Final = 18  # call, index: the type of the parameter that the argument fills
 PARAMETER: Final = 19  # callable, index: that parameter's type
 RESULT: Final = 20  # callable: its return type
+NULLABLE: Final = 40  # type: itself, or in `Language.nullable_type` if it is a struct or an enum
+NON_NULL: Final = 41  # value: itself, or what it holds if it is a `Language.nullable_type`

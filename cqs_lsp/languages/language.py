@@ -82,6 +82,16 @@ class Language:
     """A lambda can stand for an interface with one abstract method."""
     conversions: Mapping[str, Sequence[str]] = {}
     """For overloads: the types that a type converts to by itself, best first."""
+    conversion_method = ""
+    """The methods by which a type says what converts to it, and what it converts to."""
+    nullable_type = ""
+    """The prelude type that holds a struct or an enum which may be null."""
+    arity_names_types = False
+    """`List` and `List<T>` are different types; uses count their type arguments."""
+    omitted_suffix = ""
+    """What an ABBREVIATED use may leave off the end of a type's name."""
+    global_imports = ""
+    """The name of the "extension" definitions whose bodies hold imports for every file."""
 
     def grammar(self, source: bytes) -> str:
         return self.name
@@ -107,6 +117,10 @@ class Language:
 
     def provider_files(self, path: str, project: Project) -> Sequence[str]:
         """Other files whose PROVIDER definitions fill this file's parameters, nearest first."""
+        return ()
+
+    def implicit_namespaces(self, path: str, project: Project) -> Sequence[str]:
+        """Those that a manifest opens in this file."""
         return ()
 
     def documentation(self, source: bytes, definition: Definition) -> str:

@@ -143,6 +143,9 @@ class Calls:
         """Those that the arguments fill."""
         parameters = hit.symbol.parameters
         if parameters and parameters[0].definition.flags & RECEIVER:
+            if hit.symbol.definition.receiver and isinstance(hit.receiver, Instance):
+                if hit.receiver.symbol is self._resolver.hierarchy.type_of_member(hit.symbol):
+                    return parameters  # an extension, called by its plain name in its own class
             if hit.receiver and not isinstance(hit.receiver, Meta | Module | Namespace):
                 return parameters[1:]
         return parameters

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from cqs_lsp.facts.keys import in_namespace
-from cqs_lsp.facts.records import ANONYMOUS, ASSIGNED, FUNCTION_KINDS, PARTIAL, STATIC, TYPE_KINDS
+from cqs_lsp.facts.records import ANONYMOUS, ASSIGNED, FUNCTION_KINDS, INACTIVE, STATIC, TYPE_KINDS
 from cqs_lsp.resolve.types import Hit, Module
 from cqs_lsp.resolve.units import Symbol
 
@@ -24,7 +24,8 @@ class Groups:
     def principal(self, symbols: Sequence[Symbol]) -> list[Symbol]:
         """Those of a group that "go to definition" means: bodies, and a variable's first place."""
         bodies = [symbol for symbol in symbols if not symbol.is_declaration] or list(symbols)
-        bodies = [symbol for symbol in bodies if not symbol.definition.flags & ASSIGNED] or bodies
+        for weak in (ASSIGNED, INACTIVE):
+            bodies = [symbol for symbol in bodies if not symbol.definition.flags & weak] or bodies
         kept: dict[object, Symbol] = {}
         for symbol in bodies:
             definition = symbol.definition
@@ -66,11 +67,11 @@ class Groups:
             return False
         if language.redeclaration_shadows and ours.visible_from != theirs.visible_from:
             return False
+        if language.arity_names_types and len(ours.type_parameters) != len(theirs.type_parameters):
+            return False
         if ours.kind in FUNCTION_KINDS and theirs.kind in FUNCTION_KINDS:
             if not language.overloads:
                 return (ours.flags ^ theirs.flags) & STATIC == 0
             key = self._resolver.overloads.signature_key
             return key(Hit(symbol)) == key(Hit(other))
-        if ours.kind in TYPE_KINDS and ours.flags & theirs.flags & PARTIAL:
-            return len(ours.type_parameters) == len(theirs.type_parameters)
         return not language.overloads or FUNCTION_KINDS.isdisjoint((ours.kind, theirs.kind))

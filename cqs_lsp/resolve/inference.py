@@ -26,6 +26,7 @@ from cqs_lsp.resolve.types import (
     Union,
     Variable,
     is_known,
+    non_null,
     options_of,
     substitute,
     union,
@@ -213,6 +214,13 @@ class Inference:
             case x.SUPER:
                 own = self.of_expression(unit, first)
                 return Super(own) if isinstance(own, Instance) else UNKNOWN
+            case x.NON_NULL:
+                return non_null(self.of_expression(unit, first))
+            case x.NULLABLE:
+                held = non_null(self.of_expression(unit, first))
+                if isinstance(held, Instance) and held.symbol.definition.kind in ("struct", "enum"):
+                    return self.builtin(unit, unit.language.nullable_type, (held,))
+                return held
             case x.NAMESPACE:
                 return Namespace(unit.names[first])
             case x.EXPECTED:

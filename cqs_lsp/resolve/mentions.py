@@ -54,7 +54,8 @@ def _spellings(symbol: Symbol) -> list[str]:
         return [basename(symbol.unit.path).partition(".")[0], basename(parent(symbol.unit.path))]
     owner = symbol.owner
     is_constructor = symbol.definition.kind == "constructor"
-    return [symbol.name, owner.name] if owner and is_constructor else [symbol.name]
+    names = [symbol.name, owner.name] if owner and is_constructor else [symbol.name]
+    return [*names, names[-1].removesuffix(symbol.unit.language.omitted_suffix) or names[-1]]
 
 
 def _is_reachable(symbol: Symbol) -> bool:

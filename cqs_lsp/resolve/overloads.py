@@ -1,10 +1,11 @@
 """Chooses among functions of one name by how well a call's arguments fit them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from cqs_lsp.facts.expressions import Expr
 from cqs_lsp.facts.records import FUNCTION_KINDS, VARIADIC
+from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.types import (
     NOTHING,
     UNKNOWN,
@@ -89,9 +90,25 @@ class Overloads:
     def _fit_parameter(self, hit: Hit, parameter: Symbol, given: Type, unit: Unit) -> int:
         wanted = substitute(self._resolver.calls.parameter_type(parameter), hit.generics)
         fit = self.fit(wanted, given, unit)
+        if fit <= UNLIKELY and unit.language.conversion_method:
+            fit = max([fit, *self._fit_converted(wanted, given, unit)])
         if parameter.definition.flags & VARIADIC and fit <= UNLIKELY:  # given as one collection
             return max(fit, self.fit(self._resolver.inference.of_symbol(parameter), given, unit))
         return fit
+
+    def _fit_converted(self, wanted: Type, given: Type, unit: Unit) -> Iterator[int]:
+        """How well it fits through each conversion that either type declares."""
+        resolver = self._resolver
+        for holder in (wanted, given):
+            if isinstance(holder, Instance):
+                request = Request(unit, unit.language.conversion_method)
+                for hit in resolver.members.find(holder, request).hits:
+                    signature = resolver.calls.signature(Function((hit,)))
+                    if signature and signature.parameters:
+                        into = self.fit(signature.parameters[0], given, unit)
+                        fit = min(into, self.fit(wanted, signature.result, unit))
+                        if fit > UNTOLD:
+                            yield CONVERTED if fit == EXACT else GENERIC + fit // 10
 
     def fit(self, wanted: Type, given: Type, unit: Unit, depth: int = 0) -> int:
         if wanted is UNKNOWN or given in (UNKNOWN, NOTHING) or depth > 4:

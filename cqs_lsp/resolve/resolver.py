@@ -5,7 +5,7 @@ from functools import cache
 
 from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.expressions import Expr
-from cqs_lsp.facts.records import Facts
+from cqs_lsp.facts.records import STATIC, TYPE, VALUE, Facts
 from cqs_lsp.languages.language import Language
 from cqs_lsp.languages.registry import load
 from cqs_lsp.resolve.calls import Calls
@@ -19,8 +19,8 @@ from cqs_lsp.resolve.overloads import Overloads
 from cqs_lsp.resolve.overrides import Overrides
 from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.scopes import Scopes
-from cqs_lsp.resolve.types import UNFINISHED, Binding, Instance, Type
-from cqs_lsp.resolve.units import Symbol, Unit
+from cqs_lsp.resolve.types import UNFINISHED, Binding, Instance, Type, name_of, non_null
+from cqs_lsp.resolve.units import Symbol, Unit, Use
 from cqs_lsp.workspace.files import File
 from cqs_lsp.workspace.workspace import Workspace
 
@@ -54,6 +54,31 @@ class Resolver:
     def _bind(self, unit: Unit, use: Expr) -> Binding:
         form, name, at, scope, receiver, call, traits = unit.uses[use : use + x.USE_WIDTH]
         request = Request(unit, unit.names[name], traits, at, scope, call)
+        if traits & x.ABBREVIATED:
+            request.name += unit.language.omitted_suffix
+            if (whole := self._look_up(form, receiver, request)).hits:
+                return whole
+            request.name = unit.names[name]
+        binding = self._look_up(form, receiver, request)
+        if traits & x.QUALIFIER and self._means_its_type(binding, unit.use(use + x.USE_WIDTH)):
+            request.traits &= ~VALUE
+            return self._look_up(form, receiver, request)
+        return binding
+
+    def _means_its_type(self, binding: Binding, member: Use) -> bool:
+        """Whether in `Color.Red` the property `Color Color` stands before a static member."""
+        symbol = binding.hits[0].symbol if binding.hits else None
+        if symbol is None or symbol.definition.space & TYPE:
+            return False
+        type_ = non_null(self.type_of(symbol.unit, symbol.definition.type))
+        if name_of(type_) != symbol.name:
+            return False
+        found = self.members.find(type_, Request(member.unit, member.name, member.traits)).hits
+        first = found[0].symbol.definition if found else None
+        return bool(first and (first.flags & STATIC or first.space & TYPE) and not first.receiver)
+
+    def _look_up(self, form: int, receiver: Expr, request: Request) -> Binding:
+        unit = request.unit
         if form == x.NAME:
             binding = self.scopes.find(request)
         elif form == x.MEMBER:

@@ -1,10 +1,11 @@
 """Looks a plain name up through the scopes around it, and follows imports."""
 
 from collections.abc import Sequence
+from os.path import commonprefix
 from typing import TYPE_CHECKING
 
 from cqs_lsp.facts import expressions as x
-from cqs_lsp.facts.records import HIDDEN, PROVIDER
+from cqs_lsp.facts.records import FUNCTION_KINDS, HIDDEN, INACTIVE, PROVIDER, Definition
 from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.types import (
     NOTHING,
@@ -26,6 +27,7 @@ class Scopes:
     def __init__(self, resolver: "Resolver") -> None:
         self._resolver = resolver
         self._imports: dict[Symbol, Binding] = {}
+        self._global_imports: dict[Unit, tuple[list[Symbol], Sequence[str]]] = {}
 
     def find(self, request: Request) -> Binding:
         resolver, unit = self._resolver, request.unit
@@ -54,9 +56,33 @@ class Scopes:
                 elif found:
                     return found
             index = -1 if scope.kind == "module" else scope.parent
-        if found := self.builtin(request):
+        if found := self._in_global_imports(request) or self.builtin(request):
             return found
         return UNBOUND if unsure or request.rejected else Binding(value=Outside(request.name))
+
+    def _in_global_imports(self, request: Request) -> Binding | None:
+        """Those of the nearest files come first."""
+        resolver, unit = self._resolver, request.unit
+        if not unit.language.global_imports or unit.is_prelude:
+            return None
+        if unit not in self._global_imports:
+            blocks = resolver.hierarchy.extensions(unit, unit.language.global_imports)
+            blocks.sort(key=lambda block: -len(commonprefix([block.unit.path, unit.path])))
+            names = unit.language.implicit_namespaces(unit.path, resolver.workspace.project)
+            self._global_imports[unit] = blocks, names
+        blocks, names = self._global_imports[unit]
+        for block in blocks:
+            if block.unit is unit and block.definition.start <= request.at < block.definition.end:
+                return None  # they do not see each other
+        for block in blocks:
+            home, body = block.unit, block.definition.body
+            if found := self.settle(home.symbols_in(body, request.name), request):
+                return found
+            for expr, _ in home.scopes[body].opens:
+                found = resolver.members.find(resolver.type_of(home, expr), request)
+                if found.symbols:
+                    return found
+        return next(filter(None, (resolver.modules.in_namespace(n, request) for n in names)), None)
 
     def builtin(self, request: Request) -> Binding | None:
         prelude = self._resolver.prelude(request.unit)
@@ -101,6 +127,11 @@ class Scopes:
         for hit in candidates:
             definition = hit.symbol.definition
             if not definition.space & request.traits or definition.kind == "extension":
+                continue
+            if definition.flags & INACTIVE and not request.traits & x.INACTIVE_USE:
+                request.rejected = request.rejected or (hit,)
+                continue
+            if request.unit.language.arity_names_types and not _has_arity(definition, request):
                 continue
             if definition.kind != "import":
                 hits.append(hit)
@@ -162,3 +193,9 @@ class Scopes:
             if hits := providing(resolver.modules.member_of_file(path, request)):
                 return Binding(hits)
         return Binding(value=Outside(request.name, is_instance=True))
+
+
+def _has_arity(definition: Definition, request: Request) -> bool:
+    arity = request.traits >> x.ARITY_SHIFT
+    is_inferred = not arity and definition.kind in FUNCTION_KINDS
+    return is_inferred or arity == len(definition.type_parameters)

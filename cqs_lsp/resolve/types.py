@@ -141,6 +141,14 @@ def name_of(type_: Type) -> str:
     return type_.name.rpartition(".")[2] if isinstance(type_, Outside) else ""
 
 
+def non_null(type_: Type) -> Type:
+    """What a nullable struct or enum holds; any other type itself."""
+    if type(type_) is Instance and type_.arguments and type_.symbol.unit.is_prelude:
+        if type_.symbol.name == type_.symbol.unit.language.nullable_type:
+            return type_.arguments[0]
+    return type_
+
+
 def variables_in(type_: Type) -> Iterator[Symbol]:
     match type_:
         case Variable(symbol):
