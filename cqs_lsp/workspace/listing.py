@@ -147,7 +147,7 @@ class Listing:
                 ignore_hidden=False,
                 require_git=in_repository,  # which also stops the rules at the repository's top
                 read_parents_ignores=in_repository,
-                additional_ignores=[*ALWAYS_IGNORED, *SECRETS, *self._exclude],
+                overrides=[f"!{glob}" for glob in (*ALWAYS_IGNORED, *SECRETS, *self._exclude)],
                 should_exclude_entry=is_settled if settled else None,
             )
         ]

@@ -7,7 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+import rignore
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 from pydantic.alias_generators import to_camel
 
 from cqs_lsp.text.source import source_of_file
@@ -29,6 +30,14 @@ class Settings(BaseModel):
         description='Language -> whether to answer navigation requests; "*" is the rest. '
         "A list of programs means: unless one of them is on PATH.",
     )
+
+    @field_validator("include", "exclude")
+    @classmethod
+    def _are_globs(cls, globs: list[str]) -> list[str]:
+        if any(glob.startswith("!") or not glob.strip() for glob in globs):
+            raise ValueError("a glob can neither be empty nor start with '!'")
+        rignore.walk(Path(), overrides=globs)  # raises for one that it cannot parse
+        return globs
 
     def navigates(self, language: str) -> bool:
         language = "typescript" if language == "tsx" else language
