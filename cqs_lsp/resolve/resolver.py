@@ -84,7 +84,7 @@ class Resolver:
         elif form == x.MEMBER:
             holder = self.inference.of_expression(unit, receiver)
             binding = self.members.find(holder, request)
-            if traits & x.KEY and not binding.hits and type(holder) is Instance:
+            if request.traits & x.KEY and not binding.hits and type(holder) is Instance:
                 binding = self.scopes.find(request)
         elif form == x.KEYWORD:
             return self.calls.parameter_named(receiver, request)
