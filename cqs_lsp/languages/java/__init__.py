@@ -1,0 +1,37 @@
+"""Java, and what Kotlin shares with it: packages, conversions and the standard types."""
+
+from pathlib import Path
+
+from cqs_lsp.languages.java.declarations import JavaLowering
+from cqs_lsp.languages.language import Language
+
+_WIDER = {
+    "byte": ("short", "int", "long", "float", "double"),
+    "short": ("int", "long", "float", "double"),
+    "char": ("int", "long", "float", "double"),
+    "int": ("long", "float", "double"),
+    "long": ("float", "double"),
+    "float": ("double",),
+    "double": (),
+    "boolean": (),
+}
+BOXES = {name: name.title() for name in _WIDER} | {"char": "Character", "int": "Integer"}
+
+
+class Java(Language):
+    name = "java"
+    lowering = JavaLowering
+    prelude = Path(__file__).with_name("prelude.java")
+    standard_modules = frozenset({"java"})
+    redeclaration_shadows = True
+    overloads = True
+    root_type = "Object"
+    single_method_interfaces = True
+    conversions = {
+        **{name: (*wider, BOXES[name]) for name, wider in _WIDER.items()},
+        **{BOXES[name]: (name, *wider) for name, wider in _WIDER.items()},
+    }
+    annotation_marks = (b"@",)
+
+
+JAVA = Java()
