@@ -39,11 +39,7 @@ REPORTS = {
 
 
 def register(server: Server) -> None:
-    options = types.CodeActionOptions(code_action_kinds=[ACTION_KIND])
-
-    @server.answers(types.TEXT_DOCUMENT_CODE_ACTION, options, is_navigation=False)
-    def code_actions(analysis: Analysis, params: types.CodeActionParams) -> list[Json]:
-        return _actions(analysis, params) if _is_wanted(params.context) else []
+    server.code_actions.append(_actions)
 
     async def open_report(*given: Any) -> Json:
         try:
@@ -66,6 +62,8 @@ def _is_wanted(context: types.CodeActionContext) -> bool:
 
 
 def _actions(analysis: Analysis, params: types.CodeActionParams) -> list[Json]:
+    if not _is_wanted(params.context):
+        return []
     start = params.range.start
     target = {
         "textDocument": {"uri": params.text_document.uri},
