@@ -306,7 +306,8 @@ class JavaLowering(StatementLowering):
     def _function_body(self, body: Node, expected: Expr) -> list[Expr]:
         """What it returns."""
         outer = self.expected_result, self.returns
-        self.expected_result, self.returns = expected, (returns := [])
+        returns: list[Expr] = []
+        self.expected_result, self.returns = expected, returns
         self.visit_children(body)
         self.expected_result, self.returns = outer
         return returns
