@@ -7,7 +7,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import rignore
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 from pydantic.alias_generators import to_camel
 
@@ -36,7 +35,6 @@ class Settings(BaseModel):
     def _are_globs(cls, globs: list[str]) -> list[str]:
         if any(glob.startswith("!") or not glob.strip() for glob in globs):
             raise ValueError("a glob can neither be empty nor start with '!'")
-        rignore.walk(Path(), overrides=globs)  # raises for one that it cannot parse
         return globs
 
     def navigates(self, language: str) -> bool:
