@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from cqs_lsp.api.errors import NotYet, Superseded
+from cqs_lsp.facts.expressions import USE_WIDTH
+from cqs_lsp.resolve.edits import carry_over
 from cqs_lsp.resolve.resolver import Resolver
 from cqs_lsp.store.blobs import Store, cache_folder
 from cqs_lsp.text.lines import Encoding
@@ -16,6 +18,7 @@ T = TypeVar("T")
 S = TypeVar("S", bound="Service")
 STANDING_SERVICES: tuple[str, ...] = ()
 """Each "module:class" that starts by itself once the files are indexed."""
+MAX_LOADED_USES = 2_000_000  # about 400 MB once resolved; three times all of Django
 WORKER_POLL_SECONDS = 0.02
 log = logging.getLogger(__name__)
 
@@ -51,7 +54,8 @@ class Analysis:
         self._resolver = Resolver(self.workspace)
         self._derived: dict[object, Any] = {}
         self._is_refreshing = False
-        self._saved_revision = -1
+        self._is_saved = False
+        self._counted_units = 0
 
     @property
     def resolver(self) -> Resolver:
@@ -61,9 +65,9 @@ class Analysis:
         """Call this often in long work. It may raise `Interrupted`, or run other questions, so
         anything shared must be whole at that moment."""
         if self.on_checkpoint is not None:
-            resolver = self._resolver
-            self.on_checkpoint(resolver.memo.is_idle and not self._is_refreshing)
-            if self._resolver is not resolver:
+            derived = self._derived
+            self.on_checkpoint(self._resolver.memo.is_idle and not self._is_refreshing)
+            if self._derived is not derived:
                 raise Superseded
 
     def refresh(self) -> None:
@@ -73,11 +77,18 @@ class Analysis:
         finally:
             self._is_refreshing = False
         if self._resolver.revision != self.workspace.revision:
-            self.forget()
+            self._derived = {}
+            if not carry_over(self._resolver):
+                self._resolver = Resolver(self.workspace)
 
-    def forget(self) -> None:
-        self._resolver = Resolver(self.workspace)
-        self._derived = {}
+    def _shed(self) -> None:
+        """Between questions, lets go of loaded facts once there are too many."""
+        units = self._resolver.units
+        if len(units) != self._counted_units:
+            self._counted_units = len(units)
+            if sum(len(unit.uses) for unit in units.values() if unit) > MAX_LOADED_USES * USE_WIDTH:
+                self._resolver, self._derived = Resolver(self.workspace), {}
+                self.workspace.index.unload()
 
     def answer(self, question: Callable[["Analysis"], T]) -> T:
         """Runs a question on the files as they are now."""
@@ -100,7 +111,7 @@ class Analysis:
                     sleep(pause)
 
     def derived(self, make: Callable[["Analysis"], T]) -> T:
-        """What `make` returns, kept for as long as the resolver and its symbols are."""
+        """What `make` returns, kept until a file changes."""
         if make not in self._derived:
             self._derived[make] = make(self)
         kept: T = self._derived[make]
@@ -124,11 +135,13 @@ class Analysis:
         if workspace.index.pending:
             workspace.index.step()
             return WORKER_POLL_SECONDS if workspace.index.waits_for_workers else 0
-        if self._saved_revision < 0:
-            self._saved_revision = workspace.revision
+        self._shed()
+        if not self._is_saved:
+            self._is_saved = True
             workspace.index.close()
             workspace.save()
             workspace.store.trim()
+            workspace.index.prepare()
             return 0
         self.start_standing_services()
         pauses = [

@@ -21,9 +21,15 @@ class FactsBuilder:
 
     def facts(self) -> Facts:
         lines = LineMap.of(self.source)
+        last: dict[str, int] = {}
+        namesakes = array("i")
+        for index, definition in enumerate(self.definitions):
+            namesakes.append(last.get(definition.name, -1))
+            last[definition.name] = index
         return Facts(
             list(self.names),
             self.definitions,
+            namesakes.tobytes(),
             self.scopes,
             array("i", self.uses).tobytes(),
             array("i", self.expressions).tobytes(),

@@ -55,5 +55,4 @@ def summarise(facts: Facts) -> Summary:
         while namespace:
             keys.add(namespace_key(namespace))
             namespace = namespace.rpartition(".")[0]
-    words = {definition.name for definition in facts.definitions}.union(facts.names)
-    return Summary("\n{}\n".format("\n".join(words)), "\n".join(keys))
+    return Summary("\n{}\n".format("\n".join(facts.names)), "\n".join(keys))

@@ -113,6 +113,7 @@ class Scope(Struct, array_like=True, omit_defaults=True, gc=False):
 class Facts(Struct, array_like=True, gc=False):
     names: list[str]
     definitions: list[Definition]
+    namesakes: bytes  # int32 for each definition: the previous one of its name, or -1
     scopes: list[Scope]
     uses: bytes  # rows of int32; see `expressions`
     expressions: bytes
@@ -123,5 +124,5 @@ class Facts(Struct, array_like=True, gc=False):
 class Summary(Struct, array_like=True, gc=False):
     """What the workspace keeps of every file, to know which facts a question needs."""
 
-    words: str  # each name used or defined, between line ends
+    words: str  # each name used, between line ends
     keys: str  # lines; see `keys`

@@ -1,23 +1,37 @@
 """Starts the server on standard input and output."""
 
 import gc
-import logging
 import os
 import sys
+from itertools import chain
+from typing import NoReturn
+
+from cqs_lsp.lsp import head_start
+from cqs_lsp.lsp.framing import bodies
 
 
-def serve() -> int:
+def serve() -> NoReturn:
     # From here on, whatever a library prints goes to standard error.
     protocol_output = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
-    logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(name)s: %(message)s")
+    if sys.stdin.isatty():
+        print("cqs-lsp is waiting for an editor. For the commands: cqs-lsp --help", file=sys.stderr)
     gc.disable()  # importing makes no garbage worth looking for
+    messages = bodies(sys.stdin.buffer)
+    first = next(messages, None)
+    if first is None:
+        sys.exit(1)
+    surveyor = head_start.start(first)
+    import logging
+
     from cqs_lsp.lsp.server import create_server
 
+    logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(name)s: %(message)s")
     server = create_server()
     gc.freeze()
     gc.set_threshold(50_000, 20, 100)
     gc.enable()
     sys.setswitchinterval(0.001)  # so that reading and writing need not wait for analysis
-    server.start_io(sys.stdin.buffer, protocol_output)
-    return server.finish()
+    if surveyor is not None:
+        server.listeners.append(lambda _: surveyor.poll())  # reaps it
+    server.serve(chain([first], messages), protocol_output)

@@ -1,6 +1,7 @@
 """Mends pygls's protocol: every request gets one reply, and buffers are ours alone to keep."""
 
 import inspect
+import json
 import logging
 from concurrent.futures import Future
 from typing import Any
@@ -16,7 +17,7 @@ _BUFFER_METHODS = (
     types.TEXT_DOCUMENT_DID_CHANGE,
     types.TEXT_DOCUMENT_DID_CLOSE,
 )
-_DROPPED = "$/dropped"
+_NOT_JSON_RPC = "this is no JSON-RPC 2.0 message"
 log = logging.getLogger(__name__)
 
 
@@ -35,12 +36,25 @@ class Protocol(LanguageServerProtocol):
         result = self.fm.commands[params.command](*(params.arguments or ()))
         return await result if inspect.isawaitable(result) else result
 
-    def structure_message(self, data: dict[str, Any]) -> Any:
-        if "jsonrpc" not in data or "method" not in data:
-            return super().structure_message(data)
-        method, codes = data["method"], types.ErrorCodes
-        if not isinstance(method, str) or data["jsonrpc"] != self.VERSION:
-            return self._refuse(data, codes.InvalidRequest, "this is no JSON-RPC 2.0 message")
+    def receive(self, body: bytes) -> None:
+        try:
+            data = json.loads(body)
+        except (ValueError, RecursionError):
+            return self._refuse({"id": None}, types.ErrorCodes.ParseError, "this is not JSON")
+        if not isinstance(data, dict) or type(data.get("id", 0)) not in (int, str):
+            return self._refuse({"id": None}, types.ErrorCodes.InvalidRequest, _NOT_JSON_RPC)
+        try:
+            is_reply = "method" not in data and ("result" in data or "error" in data)
+            if message := self.structure_message(data) if is_reply else self._checked(data):
+                self.handle_message(message)
+        except Exception:
+            log.exception("a message could not be handled")
+
+    def _checked(self, data: dict[str, Any]) -> Any:
+        """The request or notification; None if it has been refused."""
+        method, codes = data.get("method"), types.ErrorCodes
+        if not isinstance(method, str) or data.get("jsonrpc") != self.VERSION:
+            return self._refuse(data, codes.InvalidRequest, _NOT_JSON_RPC)
         if method != types.EXIT:
             if self._shutdown:
                 return self._refuse(data, codes.InvalidRequest, "the server is shutting down")
@@ -48,8 +62,8 @@ class Protocol(LanguageServerProtocol):
                 return self._refuse(data, codes.ServerNotInitialized, "send initialize first")
             if self._workspace is not None and method == types.INITIALIZE:
                 return self._refuse(data, codes.InvalidRequest, "initialize was sent already")
-        known = self.fm.features.keys() | self.fm.builtin_features.keys() | {types.CANCEL_REQUEST}
-        if method not in known:
+        known = self.fm.features, self.fm.builtin_features, (types.CANCEL_REQUEST,)
+        if not any(method in methods for methods in known):
             return self._refuse(data, codes.MethodNotFound, f"there is no method '{method}'")
         kind = self.get_message_type(method)
         if kind and hasattr(kind, "id") != ("id" in data):
@@ -59,17 +73,12 @@ class Protocol(LanguageServerProtocol):
         except Exception as error:
             return self._refuse(data, codes.InvalidParams, "; ".join(transform_error(error)))
 
-    def _refuse(self, data: dict[str, Any], code: int, message: str) -> JsonRPCNotification:
+    def _refuse(self, data: dict[str, Any], code: int, message: str) -> None:
         if "id" in data:
             error = {"code": int(code), "message": message}
             self._send_data({"jsonrpc": self.VERSION, "id": data["id"], "error": error})
         elif code == types.ErrorCodes.InvalidParams:
             log.warning("%s was ignored: %s", data["method"], message)
-        return JsonRPCNotification(_DROPPED, self.VERSION, None)
-
-    def _handle_notification(self, method_name: str, params: Any) -> None:
-        if method_name != _DROPPED:
-            super()._handle_notification(method_name, params)
 
     def _check_handler_result(self, future: Future[Any]) -> None:
         super()._check_handler_result(future)

@@ -3,12 +3,17 @@
 import asyncio
 import logging
 import os
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
 from importlib import import_module
-from typing import Any, TypeVar
+from itertools import chain
+from typing import Any, BinaryIO, NoReturn, TypeVar
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcContentModified, JsonRpcException, JsonRpcInvalidParams
+from pygls.io_ import StdoutWriter
 from pygls.lsp.server import LanguageServer
 
 from cqs_lsp import __version__
@@ -31,6 +36,7 @@ FEATURES = (
     "hover",
     "rename",
     "code_actions",
+    "reports",
 )
 """Modules of `features`, each with a `register(server)`."""
 log = logging.getLogger(__name__)
@@ -40,7 +46,7 @@ class Server(LanguageServer):
     def __init__(self) -> None:
         super().__init__("cqs-lsp", __version__, protocol_cls=Protocol)
         self.loop: asyncio.AbstractEventLoop | None = None
-        self.listeners: list[Callable[[Analysis], None]] = []
+        self.listeners: list[Callable[[Analysis], object]] = []
         """Called on the analysis thread whenever long or background work has moved on."""
         self.code_actions: list[Callable[[Analysis, types.CodeActionParams], list[Any]]] = []
         """Each feature's share of the one reply."""
@@ -87,10 +93,28 @@ class Server(LanguageServer):
         if not isinstance(error, JsonRpcException):  # those went to the client as replies
             log.error("%s", error)
 
-    def shutdown(self) -> None:
-        """Not the stock one, which would wait for a thread that is blocked reading input."""
+    def serve(self, messages: Iterator[bytes], output: BinaryIO) -> NoReturn:
+        """In place of `start_io`, which passes each line of input through a thread pool."""
+        self.protocol.set_writer(StdoutWriter(output))
+        with suppress(SystemExit, KeyboardInterrupt, BrokenPipeError):
+            asyncio.run(self._receive(messages))
+        self.finish()
 
-    def finish(self) -> int:
+    async def _receive(self, messages: Iterator[bytes]) -> None:
+        assert isinstance(self.protocol, Protocol)
+        self.loop = asyncio.get_running_loop()
+        arrived: asyncio.Queue[bytes | None] = asyncio.Queue()
+
+        def read() -> None:
+            for message in chain(messages, [None]):
+                self.soon(partial(arrived.put_nowait, message))
+
+        threading.Thread(target=read, name="input", daemon=True).start()
+        while (body := await arrived.get()) is not None:
+            self.protocol.receive(body)
+            await asyncio.sleep(0)  # its handler starts now, so that questions keep their order
+
+    def finish(self) -> NoReturn:
         self.scheduler.stop()
         logging.shutdown()
         # Freeing a large index object by object would keep the editor waiting.

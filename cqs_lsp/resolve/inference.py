@@ -144,7 +144,8 @@ class Inference:
         """A variable's type, or a function's result."""
         unit, definition = symbol.unit, symbol.definition
         declared = self.of_expression(unit, definition.type)
-        if declared is UNKNOWN and definition.value:
+        if declared is UNKNOWN:
+            unit.inferred.add(symbol)
             return self.of_expression(unit, definition.value)
         return declared
 

@@ -29,6 +29,7 @@ class Resolver:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.revision = workspace.revision
+        self.carried_edits = 0
         self.memo = Memo()
         self.units: dict[str, Unit | None] = {}
         self._preludes: dict[str, Unit | None] = {}

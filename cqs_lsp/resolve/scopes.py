@@ -31,7 +31,7 @@ class Scopes:
 
     def find(self, request: Request) -> Binding:
         resolver, unit = self._resolver, request.unit
-        by_scope = unit.named.get(request.name, ())
+        by_scope = unit.by_scope(request.name)
         class_scope = unit.language.class_scope
         unsure = False
         index = request.scope
@@ -94,7 +94,7 @@ class Scopes:
     def _visible(self, unit: Unit, scope: int, request: Request) -> list[Symbol]:
         symbols = [
             unit.symbol(index)
-            for index in unit.named[request.name][scope]
+            for index in unit.by_scope(request.name)[scope]
             if (definition := unit.definitions[index]).visible_from <= request.at
             and not definition.flags & HIDDEN
             and definition.space & request.traits

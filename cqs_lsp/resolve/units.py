@@ -1,7 +1,7 @@
 """A file's facts, with the indexes and memos that resolving needs."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from cqs_lsp.resolve.types import Binding, Type
 
 _LONGEST_NAME_BYTES = 300
+_NOWHERE: Mapping[int, list[int]] = {}
 
 
 class Use(NamedTuple):
@@ -44,6 +45,10 @@ class Unit:
         self.family = family
         self.is_prelude = False
         self.symbols: dict[int, Symbol] = {}
+        self.inferred: set[Symbol] = set()  # whose type or result was taken from their code
+        self._load(file, facts)
+
+    def _load(self, file: File, facts: Facts) -> None:
         self.bindings: dict[Expr, Binding] = {}
         self.types: dict[Expr, Type] = {}
         self.file = file
@@ -54,13 +59,20 @@ class Unit:
         self.uses = memoryview(facts.uses).cast("i")
         self.expressions = memoryview(facts.expressions).cast("i")
         self.lines = LineMap(facts.line_starts, facts.wide_lines)
-        self.named: dict[str, dict[int, list[int]]] = {}  # name -> scope -> definitions
-        named = self.named
-        for index, definition in enumerate(facts.definitions):
-            if definition.name in named:
-                named[definition.name].setdefault(definition.scope, []).append(index)
-            else:
-                named[definition.name] = {definition.scope: [index]}
+        self.named = {d.name: index for index, d in enumerate(facts.definitions)}
+        """Each name that is defined -> its last definition."""
+        self._namesakes = memoryview(facts.namesakes).cast("i")
+        self._by_scope: dict[str, dict[int, list[int]]] = {}
+
+    def replace(self, file: File, facts: Facts, moved: Mapping[int, int]) -> None:
+        """Takes an edited version, keeping the symbols whose new indexes `moved` gives."""
+        self.symbols = {moved[i]: symbol for i, symbol in self.symbols.items() if i in moved}
+        for index, symbol in self.symbols.items():
+            symbol.index, symbol.definition = index, facts.definitions[index]
+        for name, member in vars(Unit).items():
+            if isinstance(member, cached_property):
+                vars(self).pop(name, None)
+        self._load(file, facts)
 
     def __repr__(self) -> str:
         return f"<Unit {self.path}>"
@@ -71,13 +83,24 @@ class Unit:
             symbol = self.symbols[index] = Symbol(self, index)
         return symbol
 
+    def by_scope(self, name: str) -> Mapping[int, list[int]]:
+        """The definitions of a name, in order, for each scope that has any."""
+        found = self._by_scope.get(name)
+        if found is None:
+            if name not in self.named:
+                return _NOWHERE
+            found, index = {}, self.named[name]
+            while index >= 0:
+                found.setdefault(self.definitions[index].scope, []).append(index)
+                index = self._namesakes[index]
+            found = self._by_scope[name] = {s: found[s][::-1] for s in reversed(found)}
+        return found
+
     def symbols_in(self, scope: int, name: str) -> list["Symbol"]:
-        by_scope = self.named.get(name)
-        return [self.symbol(index) for index in by_scope.get(scope, ())] if by_scope else []
+        return [self.symbol(index) for index in self.by_scope(name).get(scope, ())]
 
     def symbols_named(self, name: str) -> list["Symbol"]:
-        by_scope = self.named.get(name, {})
-        return [self.symbol(index) for indexes in by_scope.values() for index in indexes]
+        return [self.symbol(i) for indexes in self.by_scope(name).values() for i in indexes]
 
     def constructors(self, scope: int) -> list["Symbol"]:
         return [self.symbol(index) for index in self._constructors.get(scope, ())]
@@ -174,7 +197,7 @@ class Unit:
 
 
 class Symbol:
-    """Compared by identity, and good until the workspace's next revision."""
+    """Compared by identity, and good for as long as its resolver."""
 
     __slots__ = ("definition", "index", "unit")
 

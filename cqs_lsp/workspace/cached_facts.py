@@ -37,8 +37,8 @@ class Indexed(NamedTuple):
 
 def read_source(path: str) -> Content:
     try:
-        with open(path, "rb") as file:
-            content = file.read(MAX_FILE_BYTES + 1) if _is_large(file.fileno()) else file.read()
+        with open(path, "rb", buffering=0) as file:
+            content = file.read(min(os.fstat(file.fileno()).st_size, MAX_FILE_BYTES) + 1)
     except OSError as error:
         return Content(b"", f"it cannot be read: {error.strerror}")
     if is_binary(content):
@@ -46,10 +46,6 @@ def read_source(path: str) -> Content:
     if len(content) > MAX_FILE_BYTES:
         return Content(b"", f"it is larger than {MAX_FILE_BYTES:,} bytes")
     return Content(source_of_file(content))
-
-
-def _is_large(descriptor: int) -> bool:
-    return os.fstat(descriptor).st_size > MAX_FILE_BYTES
 
 
 def digest_of(source: bytes) -> str:

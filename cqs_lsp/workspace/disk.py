@@ -34,6 +34,10 @@ class Disk:
                 self._unreported |= listing.files.keys()
                 self._saved[listing.root] = saved
 
+    @property
+    def is_remembered(self) -> bool:
+        return len(self._saved) == len(self.listings)
+
     def __contains__(self, path: str) -> bool:
         return any(path in listing.files for listing in self.listings)
 

@@ -22,6 +22,7 @@ from cqs_lsp.workspace.workers import Workers
 
 FILES_WORTH_WORKERS = 150
 BATCH_FILES = 24
+_SEARCHES_BY_READING = 3
 _STEP_SECONDS = 0.005
 _NO_SUMMARY = Summary("\n", "")
 _WORD = re.compile(r"\w+")
@@ -44,6 +45,7 @@ class Index:
         self._queued: dict[File, None] = {}  # the pending files that no worker has
         self._running: dict[Future[list[Indexed]], list[File]] = {}
         self._suspects: list[File] = []  # they were with a worker when one crashed
+        self._searches = 0
         self._scanned: set[tuple[str, str]] = set()  # family and word that no pending file holds
 
     @property
@@ -137,6 +139,16 @@ class Index:
     def waits_for_workers(self) -> bool:
         return bool(self._running)
 
+    def prepare(self) -> None:
+        """Builds now what the first questions would otherwise wait for."""
+        for family in self._families:
+            self._definers_of(family)
+
+    def unload(self) -> None:
+        for files in self._families.values():
+            for file in files:
+                file.facts = None if file.buffer is None else file.facts
+
     def close(self) -> None:
         self._workers.stop()
         self._cache.flush()
@@ -146,15 +158,28 @@ class Index:
             return
         files = [f for f in self._pending if f.language and f.language.family == family]
         if not name.startswith("<") and (word := _WORD.search(name)):  # "<...>" is never spelled
-            line = f"\n{word[0]}\n"
-            files = [file for file in files if line in (file.words or self._scan(file))]
+            files = self._spelling(word[0], files)
         self._index_now(files, keep=len(files) < FILES_WORTH_WORKERS)
         self._scanned.add((family, name))
 
-    def _scan(self, file: File) -> str:
+    def _spelling(self, word: str, files: list[File]) -> list[File]:
+        """For the first few words, reading is cheapest; then it pays to keep each file's words."""
+        self._searches += 1
+        if self._searches > _SEARCHES_BY_READING:
+            line = f"\n{word}\n"
+            return [file for file in files if line in (file.words or self._words(file))]
+        # The word comes first in the pattern, which lets `re` skip to it.
+        whole = re.compile(
+            rb"%s\b(?<!\w%s)" % ((word.encode(),) * 2) if word.isascii() else word.encode()
+        )
+        return [file for file in files if whole.search(self._read(file))]
+
+    def _read(self, file: File) -> bytes:
         self._checkpoint()
-        words = set(self.content(file).source.translate(_NON_WORD_TO_SPACE).split())
-        text = b"\n".join(words).decode()
+        return read_source(file.path).source if file.buffer is None else file.buffer
+
+    def _words(self, file: File) -> str:
+        text = b"\n".join(set(self._read(file).translate(_NON_WORD_TO_SPACE).split())).decode()
         text = text if text.isascii() else "\n".join(_WORD.findall(text))
         file.words = f"\n{text}\n"
         return file.words

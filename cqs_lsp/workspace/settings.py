@@ -59,6 +59,12 @@ def load_settings(root: str | None, overrides: Mapping[str, Any]) -> tuple[Setti
     return Settings(**values | _valid(overrides, "editor settings", problems)), problems
 
 
+def editor_settings(given: object) -> dict[str, Any]:
+    """The overrides in what an editor sends, with or without a `cqs` key around them."""
+    given = given.get("cqs", given) if isinstance(given, dict) else None
+    return {k: v for k, v in given.items() if v is not None} if isinstance(given, dict) else {}
+
+
 def _repository_settings(root: str, problems: list[str]) -> tuple[str, Mapping[str, Any]]:
     for name in SETTINGS_FILES:
         path = Path(root, name)

@@ -20,6 +20,7 @@ class Workspace:
     def __init__(self, store: Store, checkpoint: Callable[[], None]) -> None:
         self.store = store
         self.revision = 0  # grows whenever a file comes, goes or changes
+        self.sole_edit: tuple[File, File] | None = None  # if that alone made this revision
         self.files: dict[str, File] = {}
         self.index = Index(FactsCache(store), checkpoint)
         self.buffers = self.index.buffers
@@ -42,7 +43,7 @@ class Workspace:
             self.disk, self._disk_rules = Disk(*rules, self.store), rules
             self._touched |= self.files.keys()
             self.project = ProjectLayout(self.roots, self.files, self.source)
-        self.revision += 1
+        self.revision, self.sole_edit = self.revision + 1, None
 
     # Changes
 
@@ -87,20 +88,21 @@ class Workspace:
         return basename(path) in SETTINGS_FILES and parent(path) == self.roots[0]
 
     def _update(self, paths: Iterable[str]) -> None:
-        added, changed, moved = [], False, False
+        added, removed, moved = [], [], False
         for path in paths:
             old = self.files.get(path)
             new = self._current(path, old)
             if new is old:
                 continue
-            changed = True
             moved |= old is None or new is None or path in self.project.manifests
             if old is not None:
                 self.index.remove(self.files.pop(path))
+                removed.append(old)
             if new is not None:
                 self.files[path] = new
                 added.append(new)
-        if changed:
+        if added or removed:
+            self.sole_edit = (removed[0], added[0]) if len(added) == 1 and not moved else None
             self.index.add(added)
             self.revision += 1
         if moved:

@@ -12,6 +12,7 @@ from cqs_lsp.api.analysis import Analysis
 from cqs_lsp.lsp.server import Server
 from cqs_lsp.text.lines import Encoding
 from cqs_lsp.text.paths import spelled_path
+from cqs_lsp.workspace.settings import editor_settings
 
 EDITOR_CHECK_SECONDS = 2
 
@@ -27,10 +28,9 @@ class Lifecycle:
 
     def initialize(self, params: types.InitializeParams) -> None:
         server = self._server
-        server.loop = asyncio.get_running_loop()
         uris = [folder.uri for folder in params.workspace_folders or ()]
         self._roots = _paths(uris or filter(None, [server.workspace.root_uri]))
-        self._options = _settings(params.initialization_options)
+        self._options = editor_settings(params.initialization_options)
         chosen = server.workspace.position_encoding
         encoding = cast(Encoding, getattr(chosen, "value", chosen))
         server.scheduler.tell(lambda analysis: setattr(analysis, "encoding", encoding))
@@ -54,8 +54,8 @@ class Lifecycle:
                 return
         else:
             return
-        if _settings(section) != self._section:
-            self._section = _settings(section)
+        if editor_settings(section) != self._section:
+            self._section = editor_settings(section)
             self._configure()
 
     def change_folders(self, event: types.WorkspaceFoldersChangeEvent) -> None:
@@ -110,11 +110,6 @@ def register(server: Server) -> None:
 
 def _paths(uris: Any) -> list[str]:
     return [path.rstrip("/") or "/" for path in map(spelled_path, uris) if path]
-
-
-def _settings(given: Any) -> dict[str, Any]:
-    given = given.get("cqs", given) if isinstance(given, dict) else None
-    return {k: v for k, v in given.items() if v is not None} if isinstance(given, dict) else {}
 
 
 def _is_running(process_id: int) -> bool:
