@@ -33,6 +33,9 @@ class Service:
         """Does a little background work. Returns the seconds to the next step; None when done."""
         return None
 
+    def hurry(self) -> None:
+        """Someone is waiting for the background work: put none of it off."""
+
     def status(self) -> dict[str, Any]:
         """Fields to add to `cqs.status`."""
         return {}
@@ -50,6 +53,7 @@ class Analysis:
         self.encoding = encoding
         self.workspace = Workspace(Store(cache or cache_folder()), self.checkpoint)
         self.on_checkpoint: Callable[[bool], None] | None = None
+        self.is_served = False  # whether background work goes on between questions
         self.services: dict[type[Service], Service] = {}
         self._resolver = Resolver(self.workspace)
         self._derived: dict[object, Any] = {}

@@ -39,7 +39,7 @@ class Scheduler:
         self._wake = threading.Event()
         self._is_stopping = False
         self._next_refresh = 0.0
-        analysis.on_checkpoint = self._checkpoint
+        analysis.on_checkpoint, analysis.is_served = self._checkpoint, True
         usual = threading.stack_size(_STACK_BYTES)
         self._thread = threading.Thread(target=self._serve, name="analysis", daemon=True)
         self._thread.start()

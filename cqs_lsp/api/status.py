@@ -17,8 +17,11 @@ class StatusArguments(Arguments):
 
 def status(analysis: Analysis, arguments: StatusArguments) -> Json:
     analysis.start_standing_services()
-    if arguments.wait and analysis.step() is not None:
-        raise NotYet
+    if arguments.wait:
+        for service in analysis.services.values():
+            service.hurry()
+        if analysis.step() is not None:
+            raise NotYet
     return report(analysis)
 
 

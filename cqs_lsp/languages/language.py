@@ -125,11 +125,15 @@ class Language:
 
     def documentation(self, source: bytes, definition: Definition) -> str:
         """A definition's doc, without comment marks."""
+        return _unmarked(source[slice(*self.documentation_span(source, definition))])
+
+    def documentation_span(self, source: bytes, definition: Definition) -> tuple[int, int]:
+        """Where a definition's doc stands; (0, 0) if it has none."""
         if definition.doc:
-            return _unmarked(source[slice(*definition.doc)])
+            return definition.doc
         end = source.rfind(b"\n", 0, definition.start)
         if end < 0 or source[end : definition.start].strip() not in _MAY_PRECEDE:
-            return ""
+            return 0, 0
         start = end
         while start > 0:
             above = source.rfind(b"\n", 0, start)
@@ -139,13 +143,13 @@ class Language:
                 above = source.rfind(b"\n", 0, max(opening, 0))
                 if source[above + 1 : opening].strip():
                     break  # it trails a line of code
-                return _unmarked(source[opening:start])
+                return max(opening, 0), start
             if line.startswith(self.annotation_marks) and start == end:
                 end = above
             elif not line.startswith(self.comment_marks):
                 break
             start = above
-        return _unmarked(source[start + 1 : max(end, 0)])
+        return (start + 1, end) if start < end else (0, 0)
 
     comment_marks: tuple[bytes, ...] = (b"//",)
     annotation_marks: tuple[bytes, ...] = (b"@", b"#[", b"[")

@@ -1,11 +1,12 @@
 """Settings: `cqs.toml` or `[tool.cqs]` in pyproject.toml, overridden by the editor's."""
 
+import os
 import shutil
 import tomllib
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 from pydantic.alias_generators import to_camel
@@ -13,7 +14,8 @@ from pydantic.alias_generators import to_camel
 from cqs_lsp.text.source import source_of_file
 
 SETTINGS_FILES = ("cqs.toml", "pyproject.toml")
-USER_ONLY: frozenset[str] = frozenset()
+DEFAULT_MODEL = "ibm-granite/granite-embedding-small-english-r2"
+USER_ONLY = frozenset({"model"})
 """Keys that an untrusted repository must not choose."""
 
 
@@ -36,6 +38,17 @@ class Settings(BaseModel):
         if any(glob.startswith("!") or not glob.strip() for glob in globs):
             raise ValueError("a glob can neither be empty nor start with '!'")
         return globs
+
+    model: str = Field(
+        default_factory=lambda: os.environ.get("CQS_MODEL") or DEFAULT_MODEL,
+        description='The embedding model: a hub name, an absolute folder, or "none".',
+    )
+    pooling: Literal["cls", "mean"] | None = Field(None, description="If not the model's own.")
+    query_prefix: str = Field(
+        "", max_length=200, description="What the model wants before a query."
+    )
+    document_prefix: str = Field("", max_length=200, description="And before a block.")
+    device: Literal["auto", "cpu", "cuda"] = Field("auto", description="Where blocks are embedded.")
 
     def navigates(self, language: str) -> bool:
         language = "typescript" if language == "tsx" else language

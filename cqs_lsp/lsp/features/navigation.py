@@ -8,15 +8,21 @@ from lsprotocol import types
 from cqs_lsp.api import navigation
 from cqs_lsp.api.analysis import Analysis
 from cqs_lsp.api.items import Json
+from cqs_lsp.lsp import report_files
 from cqs_lsp.lsp.conversions import word_at
 from cqs_lsp.lsp.server import Answer, Server
 from cqs_lsp.resolve.definitions import Meaning
 
 
 def register(server: Server) -> None:
-    server.answers(types.TEXT_DOCUMENT_DEFINITION)(_places(navigation.definition))
     server.answers(types.TEXT_DOCUMENT_DECLARATION)(_places(navigation.declaration))
     server.answers(types.TEXT_DOCUMENT_IMPLEMENTATION)(_places(navigation.implementation))
+
+    @server.answers(types.TEXT_DOCUMENT_DEFINITION)
+    def definition(analysis: Analysis, params: types.DefinitionParams) -> list[Json]:
+        if params.text_document.uri.endswith(report_files.SUFFIX):
+            return report_files.follow(analysis, params.text_document.uri, params.position.line)
+        return _places(navigation.definition)(analysis, params)
 
     @server.answers(types.TEXT_DOCUMENT_TYPE_DEFINITION)
     def type_definition(analysis: Analysis, params: types.TypeDefinitionParams) -> list[Json]:
