@@ -1,0 +1,7 @@
+(function_declaration name: (identifier) @name) @function
+(function_declaration name: (dot_index_expression field: (_) @name)) @function
+(function_declaration name: (method_index_expression method: (_) @name)) @method
+(assignment_statement
+  (variable_list . name: [(identifier) @name (dot_index_expression field: (_) @name)])
+  (expression_list . value: (function_definition))) @function
+(field name: (identifier) @name value: (function_definition)) @function

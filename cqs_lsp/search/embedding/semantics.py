@@ -1,0 +1,240 @@
+"""Keeps a vector for each card of a corpus, and compares queries with them."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError, Future
+from itertools import groupby, islice, zip_longest
+from typing import Any
+
+import numpy as np
+
+from cqs_lsp.search.cards import Card
+from cqs_lsp.search.corpus import Corpus, Mask, Numbers, Scores
+from cqs_lsp.search.embedding.embedder import Vectors
+from cqs_lsp.search.embedding.jobs import Wanted, cuda_problem, embed_files
+from cqs_lsp.search.embedding.loader import Loaded
+from cqs_lsp.search.embedding.vector_cache import VectorCache
+from cqs_lsp.search.embedding.vector_index import Keys, Rows, VectorIndex
+from cqs_lsp.search.ranking import Meaning
+from cqs_lsp.store.blobs import Store
+from cqs_lsp.workspace.workers import Workers
+
+CARDS_WORTH_WORKERS = 80
+CARDS_PER_JOB = {"cpu": 64, "cuda": 2048}
+MAX_REMEMBERED = 2000
+_LOWEST_PRIORITY = 19
+
+
+class Semantics:
+    def __init__(
+        self, loaded: Loaded, store: Store, device: str, checkpoint: Callable[[], None]
+    ) -> None:
+        self.device = "cpu" if device == "cpu" else None  # of bulk embedding, once it is known
+        self.cuda_problem = ""
+        self.problem = ""
+        self.embedded = 0  # cards that this process had to embed
+        self.index = VectorIndex(loaded.width, may_use_gpu=device != "cpu")
+        self._loaded, self._model = loaded, loaded.embedder.model
+        self._cache = VectorCache(store, self._model.identity, loaded.width)
+        self._checkpoint = checkpoint
+        self._corpus = Corpus([])
+        self._rows: Rows | None = None
+        self._queue: deque[int] | None = None  # blocks to embed
+        self._extras: dict[int, Vectors] = {}  # embedded for one query's sake, by card key
+        self._workers = Workers(1, _LOWEST_PRIORITY)
+        self._probe: Future[str] | None = None
+        self._running: dict[Future[Any], Keys] = {}
+
+    def follow(self, corpus: Corpus) -> None:
+        """Takes up whatever vectors the cache has for a corpus."""
+        if corpus is self._corpus:
+            return
+        wanted = corpus["card"][self._wants(corpus)]
+        if len(self.index) > 2 * len(wanted) + MAX_REMEMBERED:  # mostly of text that is gone
+            kept = np.unique(wanted[self.index.rows(wanted) >= 0])
+            vectors = self.index.vectors(self.index.rows(kept)).astype(np.float16)
+            self.index = VectorIndex(self._loaded.width, self.index.device == "cuda")
+            self.index.add(kept, vectors)
+        self._cache.load(corpus, self.index)
+        self._corpus, self._rows, self._queue = corpus, None, None
+
+    @property
+    def rows(self) -> Rows:
+        """Each block's row in the index, or -1."""
+        if self._rows is None:
+            keys = self._corpus["card"]
+            self._rows = np.full(len(keys), -1)
+            self._rows[keys != 0] = self.index.rows(keys[keys != 0])
+        return self._rows
+
+    def missing(self) -> Numbers:
+        return np.flatnonzero(self._wants(self._corpus) & (self.rows < 0))
+
+    def counts(self) -> tuple[int, int]:
+        """Blocks that have their vector, of those that are to have one."""
+        total = int(np.count_nonzero(self._wants(self._corpus)))
+        return total - len(self.missing()), total
+
+    @staticmethod
+    def _wants(corpus: Corpus) -> Mask:
+        wants: Mask = corpus.live & (corpus["card"] != 0)
+        return wants
+
+    # Questions
+
+    def query(self, text: str) -> Vectors:
+        return self._loaded.embedder.query(text)
+
+    def vector_of(self, card: Card, is_saved: bool) -> Vectors:
+        if card.key not in self._extras:
+            if len(self._extras) > MAX_REMEMBERED:
+                self._extras.clear()
+            halves = self._cache.get([card.key]).get(card.key)
+            if halves is None:
+                self.embedded += 1
+                halves = self._loaded.embedder.documents([card])[0].astype(np.float16)
+                if is_saved:
+                    self._cache.put([card.key], halves[None])
+            self._extras[card.key] = halves.astype(np.float32)
+        return self._extras[card.key]
+
+    def meaning(self, corpus: Corpus, vector: Vectors, on_demand: Mask, effort: int) -> Meaning:
+        """Of the `effort` likeliest blocks, those in `on_demand` are embedded if they must be."""
+        self.follow(corpus)
+        index, rows, floor = self.index, self.rows, self._loaded.floor
+
+        def nearest(allowed: Mask, count: int) -> Numbers:
+            blocks = np.flatnonzero(allowed & (rows >= 0))
+            is_allowed = np.zeros(len(index), bool)
+            is_allowed[rows[blocks]] = True
+            found = index.nearest(vector, np.flatnonzero(is_allowed), count)
+            return blocks[np.isin(rows[blocks], found, kind="table")]
+
+        def similarity(blocks: Numbers) -> Scores:
+            cosines = np.full(len(blocks), np.nan)
+            is_known = rows[blocks] >= 0
+            cosines[is_known] = index.vectors(rows[blocks[is_known]]) @ vector
+            due = np.flatnonzero((~is_known & on_demand[blocks])[:effort])
+            due = due[np.argsort(blocks[due])]
+            for place, found in zip(due, self._embed_here(corpus, blocks[due]), strict=True):
+                cosines[place] = np.nan if found is None else found @ vector
+            scaled: Scores = (cosines - floor) / (1 - floor)
+            return scaled
+
+        return Meaning(nearest, similarity)
+
+    def fill(self, blocks: Numbers) -> None:
+        """Embeds some missing blocks on this thread."""
+        corpus = self._corpus
+        for block, vector in zip(blocks, self._embed_here(corpus, blocks), strict=True):
+            if vector is not None:
+                self._add(corpus["card"][block : block + 1], vector[None])
+
+    def _embed_here(self, corpus: Corpus, blocks: Numbers) -> Iterator[Vectors | None]:
+        """None for a block whose file has changed meanwhile."""
+        places = map(corpus.place, blocks.tolist())
+        for (catalog, path), same_file in groupby(places, lambda p: (p.catalog, p.path)):
+            numbers, text = [place.number for place in same_file], catalog.text(path)
+            cards = [] if path in catalog.workspace.index.outdated else text.cards(numbers)
+            is_saved = catalog.is_saved(path)
+            for card, _ in zip_longest(cards, numbers):
+                self._checkpoint()
+                yield card and self.vector_of(card, is_saved)
+
+    def _add(self, keys: Keys, vectors: Vectors) -> None:
+        keys, firsts = np.unique(keys, return_index=True)
+        is_new = self.index.rows(keys) < 0
+        self.index.add(keys[is_new], vectors[firsts[is_new]].astype(np.float16))
+        self._rows = None
+
+    # Background work
+
+    def probe_device(self) -> bool:
+        """Returns whether the device is known yet."""
+        if self.device is None:
+            self._probe = self._probe or self._workers.submit(cuda_problem, self._model)
+            if self._probe.done():
+                crash = self._probe.exception()
+                self.cuda_problem = "trying it crashed a worker" if crash else self._probe.result()
+                self.device = "cpu" if self.cuda_problem else "cuda"
+                if self.cuda_problem:
+                    self._workers.stop()
+        return self.device is not None
+
+    def step(self, processes: int) -> bool:
+        """Embeds a little, or keeps workers busy. Returns whether there is more to do."""
+        for future in [future for future in self._running if future.done()]:
+            self._collect(future)
+        if self._queue is None:
+            self._queue = deque(self._unassigned().tolist())
+        queue = self._queue
+        if not queue or self.problem:
+            if not self._running:
+                self.close()
+                self._cache.pack(self._corpus, self.index)
+            return bool(self._running)
+        place = self._corpus.place(queue[0])
+        is_little = len(queue) < CARDS_WORTH_WORKERS and not self._running
+        if is_little or not place.shelf.key:
+            block = queue[0]
+            self.fill(np.array([block]))
+            if queue and queue[0] == block:
+                queue.popleft()
+        elif self.probe_device():
+            self._submit(queue, processes if self.device == "cpu" else 1)
+        return True
+
+    @property
+    def waits_for_workers(self) -> bool:
+        return bool(self._running or (self._probe and self.device is None))
+
+    def close(self) -> None:
+        self._workers.stop()
+        self._running = {}
+        self._probe = None
+
+    def _unassigned(self) -> Numbers:
+        """Missing blocks with distinct cards that no worker has, code first."""
+        blocks, corpus = self.missing(), self._corpus
+        blocks = blocks[np.sort(np.unique(corpus["card"][blocks], return_index=True)[1])]
+        if self._running:
+            blocks = blocks[
+                ~np.isin(corpus["card"][blocks], np.concatenate([*self._running.values()]))
+            ]
+        return blocks[np.argsort(corpus["zone"][blocks], kind="stable")]
+
+    def _submit(self, queue: deque[int], processes: int) -> None:
+        assert self.device is not None
+        if processes != self._workers.count:
+            if self._running:
+                return
+            self._workers.stop()
+            self._workers = Workers(processes, _LOWEST_PRIORITY)
+        corpus = self._corpus
+        while queue and len(self._running) < 3 * processes:
+            wanted: dict[str, Wanted] = {}
+            keys: list[int] = []
+            for block in list(islice(queue, CARDS_PER_JOB[self.device])):
+                place = corpus.place(block)
+                if not place.shelf.key:  # unsaved text, which only this process has
+                    break
+                keys.append(int(corpus["card"][queue.popleft()]))
+                wanted.setdefault(place.path, (place.path, place.relative_path, []))[2].append(
+                    keys[-1]
+                )
+            if not keys:
+                return
+            job = self._cache.store.folder, self._model, self.device, list(wanted.values())
+            self._running[self._workers.submit(embed_files, *job)] = np.array(keys, np.uint64)
+
+    def _collect(self, future: Future[tuple[Sequence[int], Vectors | None]]) -> None:
+        del self._running[future]
+        try:
+            keys, vectors = future.result()
+        except (Exception, CancelledError) as error:
+            self.problem = f"embedding stopped ({error!r:.200}); run `cqs-lsp index` to go on"
+            return
+        if vectors is not None:
+            self.embedded += len(keys)
+            self._cache.put(keys, vectors.astype(np.float16))
+            self._add(np.array(keys, np.uint64), vectors)

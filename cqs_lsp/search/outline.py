@@ -1,0 +1,70 @@
+"""The definitions or sections of any text file, in one form."""
+
+from typing import get_args
+
+from cqs_lsp.facts.records import Facts, Kind
+from cqs_lsp.languages.outlines import Outlined, outline_language
+from cqs_lsp.languages.registry import load
+from cqs_lsp.resolve.naming import container_of, is_outlined
+from cqs_lsp.resolve.units import Symbol, Unit
+from cqs_lsp.workspace.files import File
+from cqs_lsp.workspace.workspace import Workspace
+
+_NEVER_OUTLINED = ("lambda", "parameter", "type_parameter", "label", "import")
+KINDS = (
+    *(kind for kind in get_args(Kind) if kind not in _NEVER_OUTLINED),
+    *("table", "view", "index", "trigger", "sequence", "section", "text"),
+)
+VALUE_KINDS = frozenset({"field", "variant", "constant", "variable"})
+
+
+def outline(file: File, facts: Facts | None, source: bytes) -> list[Outlined]:
+    """Outer definitions come before those inside them."""
+    if facts and file.language:
+        unit = Unit(file, facts, load(file.language.name), file.language.family)
+        symbols = filter(is_outlined, map(unit.symbol, range(1, len(facts.definitions))))
+        found = [outlined(s, source) for s in symbols if s.definition.kind not in _NEVER_OUTLINED]
+    else:
+        found = _of_text(file.path, source)
+    return sorted(found, key=lambda entry: (entry.start, -entry.end))
+
+
+def outlined(symbol: Symbol, source: bytes) -> Outlined:
+    definition = symbol.definition
+    return Outlined(
+        definition.name,
+        definition.kind,
+        definition.at,
+        definition.name_end,
+        min(definition.start, definition.at),
+        max(definition.end, definition.name_end),
+        container_of(symbol),
+        symbol.unit.language.documentation_span(source, definition),
+        definition.flags,
+    )
+
+
+def facts_of(workspace: Workspace, file: File) -> Facts | None:
+    """Without keeping them in memory: search passes over many files that nobody navigates."""
+    were_loaded = file.facts is not None
+    facts = workspace.index.facts(file)
+    if not were_loaded and file.buffer is None:
+        file.facts = None
+    return facts
+
+
+def _of_text(path: str, source: bytes) -> list[Outlined]:
+    language = outline_language(path)
+    if language is None:
+        return []
+    if not language.grammar:
+        from cqs_lsp.languages.outlines.sections import sections
+
+        return sections(source, language.name == "markdown")
+    from cqs_lsp.extract.extractor import Unindexable, parse
+    from cqs_lsp.languages.outlines.definitions import definitions
+
+    try:
+        return definitions(source, parse(source, language.grammar), language)
+    except Unindexable:  # it is still searched, as plain text
+        return []

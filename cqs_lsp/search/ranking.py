@@ -1,0 +1,253 @@
+"""Orders blocks for a query, by a weighted sum of signals.
+
+The weights are log-odds, fitted to labelled queries on five projects and then rounded;
+benchmarks/search_quality.py shows what each signal adds.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from cqs_lsp.facts.records import TYPE_KINDS
+from cqs_lsp.search.corpus import Corpus, Mask, Numbers, Scores, best
+from cqs_lsp.search.lexical import Match
+from cqs_lsp.search.outline import KINDS, VALUE_KINDS
+from cqs_lsp.search.segment import fold
+from cqs_lsp.search.terms import packed_terms, words
+from cqs_lsp.search.zones import Zone
+
+WEIGHTS = {
+    "meaning": 17.0,
+    "bm25": 1.0,
+    "coverage": 2.5,
+    "file": 1.8,
+    "phrase": 3.0,
+    "name": 7.0,
+    "path": 20.0,  # only on request, and then decisive
+    "size": 0.7,
+    "kind": 1.0,
+    "zone": 1.0,
+}
+BM25_WITHOUT_MEANING = 5.0
+CANDIDATES = 100
+ZONE_PENALTIES = {
+    Zone.DOCS: 1.0,
+    Zone.TEXT: 1.5,
+    Zone.EXAMPLE: 2.5,
+    Zone.TEST: 3.0,
+    Zone.HISTORY: 3.5,
+    Zone.BULK: 4.0,
+}
+KIND_PENALTIES = {
+    **dict.fromkeys([*TYPE_KINDS, "extension", "namespace", "module", "text", "section"], 2.0),
+    **dict.fromkeys([*VALUE_KINDS, "constructor", "alias"], 3.0),
+}
+LOCAL_PENALTY = 2.0
+DECLARATION_PENALTY = 1.0
+_LARGE_LINES = 60
+_ASKED_FOR_BONUS = 1.0
+_ASKING = {
+    Zone.TEST: re.compile(r"\btests?\b(?<![\w-]test)|^test_|^test[A-Z]|^Test[A-Z_]|\wTests?$"),
+    Zone.EXAMPLE: re.compile(r"\b(examples?|demos?|benchmarks?)\b", re.IGNORECASE),
+    Zone.DOCS: re.compile(r"\b(docs|documentation|readme|tutorial)\b", re.IGNORECASE),
+    Zone.HISTORY: re.compile(r"\b(changelog|release notes)\b", re.IGNORECASE),
+}
+_IDENTIFIER = re.compile(r"[\w$][\w$.:#-]{0,200}[?!]?(\(\))?")
+_QUALIFIER = re.compile(r"[.:#]+")
+
+
+Ranked = list[tuple[int, float]]  # blocks and scores, best first
+
+
+class Meaning(NamedTuple):
+    """Similarity to a query: about 0 for unrelated text and 1 for the same. NaN is unknown."""
+
+    nearest: Callable[[Mask, int], Numbers]
+    of: Callable[[Numbers], Scores]
+    """Takes blocks best first, and may embed the first few that have no vector."""
+
+
+@dataclass
+class Request:
+    query: str
+    allowed: Mask
+    count: int
+    by_words: bool = True
+    all_terms: bool = False
+    file_names: bool = False
+    keep_unmatched: bool = False  # whether a block that has no term of the query may be a result
+    favoured_zones: frozenset[Zone] = frozenset()
+    level_zones: frozenset[Zone] = frozenset()  # these rank as source does
+
+
+def zones_asked_for(query: str) -> frozenset[Zone]:
+    return frozenset(zone for zone, asking in _ASKING.items() if asking.search(query))
+
+
+def model_query(query: str) -> str:
+    """The query as the model should see it."""
+    return " ".join(words(query)) if _IDENTIFIER.fullmatch(query) else query
+
+
+def rank(corpus: Corpus, request: Request, meaning: Meaning | None) -> Ranked:
+    blocks, found = signals(corpus, request, meaning)
+    return in_order(corpus, blocks, weighted_sum(found))
+
+
+def rank_plainly(corpus: Corpus, request: Request, ranker: Literal["bm25", "tfidf"]) -> Ranked:
+    """By one textbook score; only the zone and the path count beside it."""
+    match = Match(corpus, request.query)
+    scores = _damped(corpus, request, match.bm25() if ranker == "bm25" else match.tfidf())
+    if request.file_names:
+        scores += _in_named_files(corpus, request.query) * scores.max(initial=0)
+    blocks = best(scores, _matching(request, match, scores), request.count)
+    return in_order(corpus, blocks, scores[blocks].astype(float))
+
+
+def rank_by_likeness(corpus: Corpus, request: Request, meaning: Meaning | None) -> Ranked:
+    """For a query that is itself code. Scores run from about 0 to 1."""
+    match = Match(corpus, request.query)
+    shared = match.coverage()
+    # A long block holds any term by chance, so it counts as less alike than one of the same size.
+    ratio = (corpus["length"] + 5) / (match.length + 5)
+    shared *= np.minimum(ratio, 1 / ratio) ** 0.5
+    damped = _damped(corpus, request, shared)
+    blocks = best(damped, request.allowed & (shared > 0), request.count)
+    if not meaning:
+        return in_order(corpus, blocks, damped[blocks].astype(float))
+    blocks = np.union1d(blocks, meaning.nearest(request.allowed, request.count))
+    blocks = blocks[np.argsort(-damped[blocks], kind="stable")]
+    scores = 0.65 * _with_guesses(meaning.of(blocks)) + 0.35 * shared[blocks]
+    return in_order(corpus, blocks, scores + _zone_values(request)[corpus["zone"][blocks]] / 40)
+
+
+def weighted_sum(found: dict[str, Scores]) -> Scores:
+    weights = WEIGHTS if "meaning" in found else WEIGHTS | {"bm25": BM25_WITHOUT_MEANING}
+    total: Scores = np.sum([weights[name] * values for name, values in found.items()], axis=0)
+    return total
+
+
+def in_order(corpus: Corpus, blocks: Numbers, scores: Scores) -> Ranked:
+    """Best first; equals by path and place."""
+    paths = [corpus.relative_paths[file] for file in corpus.file[blocks].tolist()]
+    columns = (-scores.round(3)).tolist(), paths, corpus["start"][blocks].tolist(), blocks.tolist()
+    return [(block, -score) for score, _, _, block in sorted(zip(*columns, strict=True))]
+
+
+def signals(
+    corpus: Corpus, request: Request, meaning: Meaning | None
+) -> tuple[Numbers, dict[str, Scores]]:
+    """The candidates, and each signal's value for them."""
+    match, count = Match(corpus, request.query), max(CANDIDATES, request.count)
+    allowed = request.allowed & match.has_all_terms() if request.all_terms else request.allowed
+    bm25 = match.bm25()
+    damped = _damped(corpus, request, bm25)
+    pools = [best(damped, _matching(request, match, bm25), count)]
+    is_name = request.by_words and bool(_IDENTIFIER.fullmatch(request.query))
+    if is_name:
+        pools.append(_named_like(corpus, request.query, allowed, count))
+    if request.file_names:
+        is_named = _in_named_files(corpus, request.query)
+        pools.append(best(damped, allowed & is_named, count))
+    if meaning:
+        pools.append(meaning.nearest(allowed, count))
+    blocks = np.unique(np.concatenate(pools))
+    files = match.file_bm25()[corpus.file[blocks]]
+    priors = {**_shape(corpus, blocks), "zone": _zone_values(request)[corpus["zone"][blocks]]}
+    if request.file_names:
+        priors["path"] = is_named[blocks]
+    lexical = {
+        # Tests and data may match far better than any code does; they must not set the scale.
+        "bm25": bm25[blocks] / damped[blocks].max(initial=1e-6),
+        "coverage": match.coverage()[blocks],
+        "file": files / files.max(initial=1e-6),
+        "phrase": match.phrases(blocks),
+    }
+    if is_name:
+        lexical["name"] = _name_likeness(corpus, request.query, blocks)
+    if not meaning:
+        return blocks, priors | lexical
+    order = np.argsort(-weighted_sum(priors | lexical), kind="stable")
+    similarity = np.empty(len(blocks))
+    similarity[order] = _with_guesses(meaning.of(blocks[order]))
+    return blocks, priors | (lexical if request.by_words else {}) | {"meaning": similarity}
+
+
+def _matching(request: Request, match: Match, scores: Scores) -> Mask:
+    matching = request.allowed if request.keep_unmatched else request.allowed & (scores > 0)
+    return matching & match.has_all_terms() if request.all_terms else matching
+
+
+def _damped(corpus: Corpus, request: Request, scores: Scores) -> Scores:
+    damped: Scores = scores * np.exp(_zone_values(request) / 4, dtype="f").take(corpus["zone"])
+    return damped
+
+
+def _in_named_files(corpus: Corpus, query: str) -> Mask:
+    def terms(text: str) -> set[int]:
+        return set(memoryview(packed_terms(text.encode())).cast("I"))
+
+    wanted = terms(query)
+    return corpus.in_files(lambda _, relative: bool(wanted) and wanted <= terms(relative))
+
+
+def _with_guesses(similarity: Scores) -> Scores:
+    """A block with no vector is taken to be a middling one among those that match in words."""
+    is_known = ~np.isnan(similarity)
+    known = similarity[is_known][:20]
+    return np.where(is_known, similarity, np.quantile(known, 0.4) if len(known) else 0)
+
+
+def _zone_values(request: Request) -> Scores:
+    values = np.array([-ZONE_PENALTIES.get(zone, 0.0) for zone in Zone])
+    values[list(request.level_zones)] = 0
+    values[list(request.favoured_zones)] = _ASKED_FOR_BONUS
+    return values
+
+
+def _shape(corpus: Corpus, blocks: Numbers) -> dict[str, Scores]:
+    """People look for the function that does the work, not for its accessor or its class."""
+    kind = _KIND_PENALTIES[corpus["kind"][blocks]]
+    kind = np.maximum(kind, LOCAL_PENALTY * corpus["is_local"][blocks])
+    return {
+        "size": np.log(corpus["lines"][blocks].clip(max=_LARGE_LINES)),
+        "kind": -kind - DECLARATION_PENALTY * corpus["is_declaration"][blocks],
+    }
+
+
+_KIND_PENALTIES = np.array([KIND_PENALTIES.get(kind, 0) for kind in KINDS])
+
+
+def _name_parts(query: str) -> list[str]:
+    return [fold(part) for part in _QUALIFIER.split(query.removesuffix("()")) if fold(part)] or [
+        query
+    ]
+
+
+def _named_like(corpus: Corpus, query: str, allowed: Mask, count: int) -> Numbers:
+    """The shortest names that contain the query, which need not end where a word does."""
+    blocks = corpus.named_like(_name_parts(query)[-1], 20 * count)
+    blocks = blocks[allowed[blocks]]
+    lengths = corpus["name_end"][blocks] - corpus["at"][blocks] + corpus["zone"][blocks] / 10
+    return blocks[best(-lengths, np.ones(len(blocks), bool), count // 2)]
+
+
+def _name_likeness(corpus: Corpus, query: str, blocks: Numbers) -> Scores:
+    """From 0 to 1 for a half-remembered name, and 2 for the very name."""
+    parts = _name_parts(query)
+    wanted = ".".join(parts)
+    matcher = SequenceMatcher(b=wanted, autojunk=False)
+
+    @lru_cache(None)
+    def likeness(name: str) -> float:
+        matcher.set_seq1(name)
+        return matcher.ratio() + (name == wanted) if matcher.quick_ratio() > 0.5 else 0.3
+
+    qualified = (f"{container}.{name}".split(".") for container, name in corpus.names(blocks))
+    names = (fold(".".join(path[-len(parts) :]).lstrip(".")) for path in qualified)
+    return np.array([max(likeness(name), 0.3) for name in names])
