@@ -7,6 +7,7 @@ from pathlib import Path
 from cqs_lsp.facts.records import Definition
 from cqs_lsp.languages.csharp.conditionals import flattened
 from cqs_lsp.languages.csharp.lowering import GLOBAL_USING, CSharpLowering
+from cqs_lsp.languages.csharp.projects import project_text
 from cqs_lsp.languages.language import Language, Project
 
 _FLOATING = ("Single", "Double", "Decimal")
@@ -52,14 +53,7 @@ class CSharp(Language):
         return flattened(source)
 
     def implicit_namespaces(self, path: str, project: Project) -> Sequence[str]:
-        """The `<Using>` items of the project files above a source file."""
-        return [
-            namespace
-            for folder in project.folders_above(path)
-            for file in project.files_in(folder)
-            if file.endswith((".csproj", "/Directory.Build.props"))
-            for namespace in _USING_ITEM.findall(project.read(file) or "")
-        ]
+        return _USING_ITEM.findall(project_text(path, project))
 
     def documentation(self, source: bytes, definition: Definition) -> str:
         text = _DOC_REFERENCE.sub(r"\1", super().documentation(source, definition))

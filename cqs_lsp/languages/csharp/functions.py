@@ -13,6 +13,7 @@ from cqs_lsp.facts.records import (
     ENTRY,
     EXPORTED,
     FILE_LOCAL,
+    FIRST_LANGUAGE_FLAG,
     OPTIONAL,
     OTHER,
     OVERRIDE,
@@ -30,6 +31,7 @@ from cqs_lsp.facts.records import (
 from cqs_lsp.languages.csharp.statements import StatementLowering
 from cqs_lsp.languages.csharp.types import MAX_ARITY
 
+STORED = FIRST_LANGUAGE_FLAG  # a property that holds its own value
 _MODIFIERS = {
     b"public": EXPORTED, b"protected": EXPORTED, b"static": STATIC, b"const": STATIC,
     b"override": OVERRIDE, b"partial": PARTIAL, b"file": FILE_LOCAL, b"private": PRIVATE,
@@ -190,7 +192,9 @@ class FunctionLowering(StatementLowering):
             self.enter("block")
             holder.decorators += self.modifiers(accessor)[1]
             keyword, body = (accessor.child_by_field_name(field) for field in ("name", "body"))
-            if body is not None and keyword is not None and keyword.type != "get":
+            if body is None:
+                holder.flags |= STORED
+            elif keyword is not None and keyword.type != "get":
                 at, end = keyword.start_byte, keyword.end_byte
                 self.define_at("value", "parameter", at, at, end, flags=ANONYMOUS, type=holder.type)
                 self.definitions[-1].space = VALUE | CALLABLE

@@ -20,7 +20,7 @@ from cqs_lsp.facts.records import (
     Kind,
 )
 from cqs_lsp.languages.csharp.conditionals import inactive_spans
-from cqs_lsp.languages.csharp.functions import FunctionLowering
+from cqs_lsp.languages.csharp.functions import STORED, FunctionLowering
 
 GLOBAL_USING = "global"
 _KINDS: dict[str, Kind] = {"struct": "struct", "interface": "interface", "enum": "enum"}
@@ -160,7 +160,7 @@ class CSharpLowering(FunctionLowering):
             for index in constructor.parameters:
                 member = self.definitions[index]
                 member.kind, member.scope = "property", owner.body
-                member.flags |= EXPORTED
+                member.flags |= EXPORTED | STORED
                 # The base's arguments see it too.
                 alias = self.define_at(member.name, "import", member.at, member.at, member.at)
                 own = self.expression(x.SELF, self.scopes[owner.body].owner)
