@@ -32,6 +32,12 @@ class Settings(BaseModel):
         "A list of programs means: unless one of them is on PATH.",
     )
 
+    entry_points: list[str] = Field(
+        [], description="What is never dead: globs of paths, of names, or `path:name`."
+    )
+    dead_code_hints: bool = Field(True, description="Fade dead code in open files.")
+    code_lens: bool = Field(False, description="Show reference and test counts above definitions.")
+
     @field_validator("include", "exclude")
     @classmethod
     def _are_globs(cls, globs: list[str]) -> list[str]:
