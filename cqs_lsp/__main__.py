@@ -8,7 +8,7 @@ def main() -> int:
     if all(a == "--stdio" or a.startswith("--clientProcessId") for a in sys.argv[1:]):
         from cqs_lsp.lsp.main import serve
 
-        return serve()
+        serve()
     from cqs_lsp.cli.main import run
 
     return run()

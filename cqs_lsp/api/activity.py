@@ -17,6 +17,7 @@ class Activity(Service):
 
     def __init__(self, analysis: Analysis) -> None:
         super().__init__(analysis)
+        self.is_kept = True
         self._files: list[str] = []
         self._queries: list[str] = []
         self._next_save = monotonic() + SAVE_SECONDS
@@ -43,7 +44,7 @@ class Activity(Service):
             session.files = newest_first(files, session.files)
             session.queries = newest_first(queries, session.queries)
 
-        if workspace.roots and (files or queries):
+        if self.is_kept and workspace.roots and (files or queries):
             self._next_save = monotonic() + SAVE_SECONDS
             try:
                 SessionFile(workspace.roots[0], DEFAULT_SESSION).change(record)

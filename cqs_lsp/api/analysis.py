@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
-from cqs_lsp.api.errors import NotYet, Superseded
+from cqs_lsp.api.errors import Superseded
 from cqs_lsp.facts.expressions import USE_WIDTH
 from cqs_lsp.resolve.edits import carry_over
 from cqs_lsp.resolve.resolver import Resolver
@@ -102,17 +102,6 @@ class Analysis:
             if not self.workspace.index.outdated:  # no file changed under it
                 break
         return result
-
-    def answer_here(self, question: Callable[["Analysis"], T]) -> T:
-        """For a caller with no scheduler: does the background work that the question waits for."""
-        from time import sleep
-
-        while True:
-            try:
-                return self.answer(question)
-            except NotYet:
-                while (pause := self.step()) is not None:
-                    sleep(pause)
 
     def derived(self, make: Callable[["Analysis"], T]) -> T:
         """What `make` returns, kept until a file changes."""

@@ -3,10 +3,13 @@
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cqs_lsp.api.analysis import Analysis
 from cqs_lsp.api.errors import UserError
+
+if TYPE_CHECKING:
+    from cqs_lsp.api.arguments import Arguments
 
 COMMANDS = {
     "cqs.status": "status:status",
@@ -26,6 +29,11 @@ COMMANDS = {
 """Each is `function(analysis, arguments)`, where the second's annotation is a pydantic model."""
 
 
+def arguments_of(name: str) -> "type[Arguments]":
+    model: type[Arguments] = _function(name).__annotations__["arguments"]
+    return model
+
+
 def run_command(analysis: Analysis, name: str, arguments: object) -> dict[str, Any]:
     from pydantic import ValidationError
 
@@ -33,7 +41,7 @@ def run_command(analysis: Analysis, name: str, arguments: object) -> dict[str, A
     if not isinstance(arguments, dict):
         raise UserError(f"{name} takes one JSON object")
     try:
-        checked = function.__annotations__["arguments"].model_validate(arguments)
+        checked = arguments_of(name).model_validate(arguments)
     except ValidationError as error:
         problems = (
             f"{'.'.join(map(str, problem['loc'])) or 'arguments'}: {problem['msg']}"

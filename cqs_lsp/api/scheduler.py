@@ -10,7 +10,7 @@ from time import monotonic
 from typing import Any, NamedTuple, TypeVar
 
 from cqs_lsp.api.analysis import Analysis
-from cqs_lsp.api.errors import Cancelled, Interrupted, NotYet, Superseded
+from cqs_lsp.api.errors import Cancelled, Interrupted, NotYet, Superseded, UserError
 
 T = TypeVar("T")
 QUIET_SECONDS = 0.03  # after a job, before background work: the next often follows at once
@@ -29,7 +29,7 @@ class Job(NamedTuple):
 class Scheduler:
     """A long job lets waiting ones run at its checkpoints, and starts over if they change files."""
 
-    def __init__(self, analysis: Analysis, on_progress: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, analysis: Analysis, on_progress: Callable[[], None]) -> None:
         self._analysis = analysis
         self._on_progress = on_progress
         self._waiting: deque[Job] = deque()
@@ -39,7 +39,7 @@ class Scheduler:
         self._wake = threading.Event()
         self._is_stopping = False
         self._next_refresh = 0.0
-        analysis.on_checkpoint, analysis.is_served = self._checkpoint, True
+        analysis.on_checkpoint = self._checkpoint
         usual = threading.stack_size(_STACK_BYTES)
         self._thread = threading.Thread(target=self._serve, name="analysis", daemon=True)
         self._thread.start()
@@ -47,6 +47,8 @@ class Scheduler:
 
     def ask(self, question: Callable[[Analysis], T]) -> Future[T]:
         """Cancelling the future stops the work at its next checkpoint."""
+        if self._is_stopping:
+            raise UserError("it has been closed")
         future: Future[T] = Future()
         self._waiting.append(Job(question, future))
         self._wake.set()
@@ -56,7 +58,7 @@ class Scheduler:
         self._waiting.append(Job(change, None))
         self._wake.set()
 
-    def stop(self, patience: float = 2) -> None:
+    def stop(self, patience: float | None = 2) -> None:
         self._is_stopping = True
         self._wake.set()
         self._thread.join(patience)
@@ -71,6 +73,9 @@ class Scheduler:
                 self._wake.clear()
             else:
                 pause = self._work_in_background()
+        for job in (*self._waiting, *self._parked):
+            if job.future:
+                job.future.cancel()
         self._analysis.close()
 
     def _run(self, job: Job) -> None:
@@ -90,7 +95,8 @@ class Scheduler:
         except NotYet:
             self._parked.append(job)
         except Cancelled:
-            pass
+            if job.future:
+                job.future.cancel()
         except Exception as error:
             if job.future is None:
                 log.exception("a change could not be applied")

@@ -9,6 +9,7 @@ from cqs_lsp.api.analysis import Analysis
 from cqs_lsp.api.arguments import Arguments
 from cqs_lsp.api.errors import NotYet
 from cqs_lsp.api.items import Json
+from cqs_lsp.store.blobs import Store, cache_folder
 
 
 class StatusArguments(Arguments):
@@ -31,6 +32,12 @@ def reindex(analysis: Analysis, arguments: Arguments) -> Json:
     analysis.refresh()
     analysis.workspace.index.complete()
     return status(analysis, StatusArguments(wait=False))
+
+
+def clear_cache() -> None:
+    store = Store(cache_folder())
+    store.clear()
+    store.close()
 
 
 def report(analysis: Analysis) -> Json:

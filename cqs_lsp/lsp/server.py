@@ -51,6 +51,7 @@ class Server(LanguageServer):
         self.code_actions: list[Callable[[Analysis, types.CodeActionParams], list[Any]]] = []
         """Each feature's share of the one reply."""
         analysis = Analysis()
+        analysis.is_served = True
         self.scheduler = Scheduler(analysis, lambda: self._notify_listeners(analysis))
 
     async def ask(self, question: Callable[[Analysis], T]) -> T:

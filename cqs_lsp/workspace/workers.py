@@ -3,9 +3,11 @@
 import gc
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor, Future
+from types import ModuleType
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -36,11 +38,15 @@ class Workers:
             os.environ["PYTHONSAFEPATH"] = "1"
             spawn = get_context("spawn")  # a fork of a threaded server hangs
             self._executor = ProcessPoolExecutor(self.count, spawn, _start, (self._niceness,))
+        # A worker starts here, and would first run the script that uses us as a library.
+        script, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
         try:
             return self._executor.submit(function, *arguments)
         except BrokenExecutor:
             self.stop()
             return self.submit(function, *arguments)
+        finally:
+            sys.modules["__main__"] = script
 
     def stop(self) -> None:
         if self._executor is not None:

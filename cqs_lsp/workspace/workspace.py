@@ -144,6 +144,7 @@ class Workspace:
         self.index.close()
         self.save()
         self.disk.close()
+        self.store.trim()
         self.store.close()
 
     # Reading

@@ -1,9 +1,11 @@
 """A small workspace on disk, written from marked-up text."""
 
 from textwrap import dedent
+from time import sleep
 
 from cqs_lsp.api.analysis import Analysis
 from cqs_lsp.api.commands import run_command
+from cqs_lsp.api.errors import NotYet
 from cqs_lsp.text.paths import spelled_path
 from tests.support.markup import strip_markers
 
@@ -61,7 +63,12 @@ class Project:
         return self._analysis
 
     def command(self, name, **arguments):
-        return self.analysis.answer_here(lambda analysis: run_command(analysis, name, arguments))
+        while True:
+            try:
+                return self.analysis.answer(lambda a: run_command(a, name, arguments))
+            except NotYet:
+                while (pause := self.analysis.step()) is not None:
+                    sleep(pause)
 
     def close(self):
         if self._analysis is not None:

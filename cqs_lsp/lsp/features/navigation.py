@@ -19,7 +19,7 @@ def register(server: Server) -> None:
     server.answers(types.TEXT_DOCUMENT_IMPLEMENTATION)(_places(navigation.implementation))
 
     @server.answers(types.TEXT_DOCUMENT_DEFINITION)
-    def definition(analysis: Analysis, params: types.DefinitionParams) -> list[Json]:
+    def definition(analysis: Analysis, params: types.DefinitionParams) -> Any:
         if params.text_document.uri.endswith(report_files.SUFFIX):
             return report_files.follow(analysis, params.text_document.uri, params.position.line)
         return _places(navigation.definition)(analysis, params)
