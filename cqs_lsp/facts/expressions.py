@@ -60,5 +60,7 @@ NOTHING: Final = 17  # null, which has no members
 EXPECTED: Final = 18  # call, index: the type of the parameter that the argument fills
 PARAMETER: Final = 19  # callable, index: that parameter's type
 RESULT: Final = 20  # callable: its return type
+NARROW: Final = 70  # value, whether the test holds, the type that it is tested for
+SELECT: Final = 71  # value, whether the test holds, a member's name, its literal value or 0
 NULLABLE: Final = 40  # type: itself, or in `Language.nullable_type` if it is a struct or an enum
 NON_NULL: Final = 41  # value: itself, or what it holds if it is a `Language.nullable_type`

@@ -56,6 +56,8 @@ class Language:
     """A module's members are its EXPORTED definitions alone."""
     extensions: Literal["none", "file", "project"] = "none"
     """How far an extension block or function reaches."""
+    has_globals = False
+    """Every file sees the namespace "", in which each file's names are its own."""
     open_types = False
     """Values may have members that their type does not declare."""
     identifier = r"[^\W\d]\w*"
@@ -76,6 +78,12 @@ class Language:
     """The prelude type whose members every value has."""
     tuple_type = ""
     """The prelude type whose members tuples have."""
+    function_type = ""
+    """The prelude type that every function is."""
+    literal_type = ""
+    """The prelude type of one value, which its type argument spells."""
+    fallback_member = ""
+    """The member whose type any member that is not declared has."""
     call_method = ""
     """The method that runs when an instance is called."""
     single_method_interfaces = False

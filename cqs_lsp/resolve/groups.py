@@ -4,7 +4,15 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from cqs_lsp.facts.keys import in_namespace
-from cqs_lsp.facts.records import ANONYMOUS, ASSIGNED, FUNCTION_KINDS, INACTIVE, STATIC, TYPE_KINDS
+from cqs_lsp.facts.records import (
+    ANONYMOUS,
+    ASSIGNED,
+    FUNCTION_KINDS,
+    INACTIVE,
+    PARTIAL,
+    STATIC,
+    TYPE_KINDS,
+)
 from cqs_lsp.resolve.types import Hit, Module
 from cqs_lsp.resolve.units import Symbol
 
@@ -65,6 +73,8 @@ class Groups:
         ours, theirs, language = symbol.definition, other.definition, symbol.unit.language
         if not ours.space & theirs.space or theirs.kind in ("extension", "import"):
             return False
+        if language.has_globals and symbol.scope.namespace == "" and symbol.unit is not other.unit:
+            return symbol.is_declaration or other.is_declaration or bool(ours.flags & PARTIAL)
         if language.redeclaration_shadows and ours.visible_from != theirs.visible_from:
             return False
         if language.arity_names_types and len(ours.type_parameters) != len(theirs.type_parameters):

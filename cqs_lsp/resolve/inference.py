@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.expressions import Expr
 from cqs_lsp.facts.records import FUNCTION_KINDS, TYPE_KINDS, VARIADIC
+from cqs_lsp.resolve import narrowing
+from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.types import (
     NOTHING,
     UNKNOWN,
@@ -57,6 +59,11 @@ class Inference:
             return union(self._resolver.calls.returned(hit) for hit in binding.hits)
         if len(binding.hits) > 1 and unit.uses[use] == x.NAME:
             return self.of_hits(self.reaching(binding.hits, unit, use))
+        if not binding.hits and (name := unit.language.fallback_member):
+            if unit.uses[use] == x.MEMBER and not unit.uses[use + x.USE_TRAITS] & x.IMPLICIT:
+                holder = self.of_expression(unit, unit.uses[use + x.USE_RECEIVER])
+                fallback = self._resolver.members.find(holder, Request(unit, name))
+                binding = fallback if fallback.hits else binding
         return self.of_binding(binding)
 
     def of_binding(self, binding: Binding) -> Type:
@@ -129,6 +136,8 @@ class Inference:
                 return Module(unit.path, definition.body)
             case "namespace" if (name := unit.scopes[definition.body].namespace) is not None:
                 return Namespace(name)
+            case "namespace":
+                return Module(unit.path, definition.body)
             case "alias":
                 aliased = self.of_expression(unit, definition.type)
                 return Meta(aliased, hierarchy.type_parameters(symbol))
@@ -222,6 +231,13 @@ class Inference:
                 if isinstance(held, Instance) and held.symbol.definition.kind in ("struct", "enum"):
                     return self.builtin(unit, unit.language.nullable_type, (held,))
                 return held
+            case x.NARROW:
+                subject, tested = self._each(unit, (first, operands[2]))
+                return narrowing.by_type(resolver, unit, subject, bool(operands[1]), tested)
+            case x.SELECT:
+                subject, name = self.of_expression(unit, first), unit.names[operands[2]]
+                value = self.of_expression(unit, operands[3]) if operands[3] else None
+                return narrowing.by_member(resolver, unit, subject, bool(operands[1]), name, value)
             case x.NAMESPACE:
                 return Namespace(unit.names[first])
             case x.EXPECTED:

@@ -79,6 +79,10 @@ class Members:
                 return self.find(
                     resolver.inference.builtin(request.unit, name, (union(items),)), request
                 )
+            case Function(overloads) if request.unit.language.function_type and (
+                found := self._on_function(overloads[0].symbol, receiver, request)
+            ):
+                return found
             case Function() | Signature():
                 return OPAQUE if request.unit.language.open_types else OUTSIDE
         return UNFINISHED if type_ is NOTHING else UNBOUND
@@ -128,6 +132,19 @@ class Members:
             return root
         is_builtin = any(ancestor.symbol.unit.is_prelude for ancestor in lineage.ancestors)
         return missing or (OUTSIDE if is_builtin else UNBOUND)
+
+    def _on_function(self, function: Symbol, receiver: Type, request: Request) -> Binding | None:
+        """A member that its file gives it, in an extension block or a namespace of its name."""
+        resolver, unit = self._resolver, function.unit
+        hits = []
+        for part in unit.symbols_named(function.name) if request.name in unit.named else ():
+            if part.definition.kind == "extension":
+                own = resolver.hierarchy.self_type(part)
+                is_part = isinstance(own, Function) and own.overloads[0].symbol is function
+            else:
+                is_part = part.definition.kind == "namespace" and part.scope is function.scope
+            hits += [Hit(symbol, receiver) for symbol in _members(part, request) if is_part]
+        return resolver.scopes.settle_hits(hits, request)
 
     def _in_root(self, receiver: Type, request: Request) -> Binding | None:
         prelude = self._resolver.prelude(request.unit)

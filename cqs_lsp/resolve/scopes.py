@@ -58,6 +58,8 @@ class Scopes:
             index = -1 if scope.kind == "module" else scope.parent
         if found := self._in_global_imports(request) or self.builtin(request):
             return found
+        if unit.language.has_globals and (found := resolver.modules.in_namespace("", request)):
+            return found
         return UNBOUND if unsure or request.rejected else Binding(value=Outside(request.name))
 
     def _in_global_imports(self, request: Request) -> Binding | None:
