@@ -1,0 +1,62 @@
+"""TypeScript, TSX and JavaScript: one lowering, since the three grammars share their node types.
+
+The lowering is a chain of classes, one a file: `base`, `annotations`, `jsdoc`, `conditions`,
+`expressions`, `jsx`, `functions`, `declarations`, `linking`, `assignments`, `statements`.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from cqs_lsp.languages.ecmascript import modules
+from cqs_lsp.languages.ecmascript.base import INDEX
+from cqs_lsp.languages.ecmascript.grammar_gaps import blank_unparsable
+from cqs_lsp.languages.ecmascript.statements import JavaScriptLowering, TypeScriptLowering
+from cqs_lsp.languages.language import Language, Project
+
+
+class EcmaScript(Language):
+    prelude = Path(__file__).with_name("prelude.ts")
+    standard_modules = frozenset({"react", "React", "preact", "preact/hooks"})
+    declaration_suffixes = (".d.ts", ".d.mts", ".d.cts")
+    class_scope = "hidden"
+    exports_are_explicit = True
+    extensions = "project"
+    open_types = True
+    has_globals = True
+    inherits_constructors = True
+    identifier = r"#?(?:[^\W\d]|\$)[\w$]*"
+    root_type = "Object"
+    tuple_type = "Array"
+    function_type = "Function"
+    literal_type = "Literal"
+    call_method = "<call>"
+    fallback_member = INDEX
+    annotation_marks = (b"@",)
+
+    def resolve_module(self, specifier: str, importer: str, project: Project) -> str | None:
+        return modules.resolve(specifier, importer, project)
+
+    def module_files(self, module: str, project: Project) -> Sequence[str]:
+        return modules.with_declarations(module, project)
+
+
+class JavaScript(EcmaScript):
+    name = "javascript"
+    lowering = JavaScriptLowering
+
+
+class TypeScript(EcmaScript):
+    name = "typescript"
+    lowering = TypeScriptLowering
+
+    def prepare(self, source: bytes) -> bytes:
+        return blank_unparsable(source)
+
+
+class Tsx(TypeScript):
+    name = "tsx"
+
+
+JAVASCRIPT = JavaScript()
+TYPESCRIPT = TypeScript()
+TSX = Tsx()
