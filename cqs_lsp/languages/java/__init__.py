@@ -24,6 +24,8 @@ class Java(Language):
     prelude = Path(__file__).with_name("prelude.java")
     standard_modules = frozenset({"java"})
     redeclaration_shadows = True
+    types_name_files = True
+    identifier = r"(?:[^\W\d]|\$)[\w$]*"
     overloads = True
     root_type = "Object"
     single_method_interfaces = True
