@@ -99,6 +99,8 @@ class Conventions:
 
     runner = ""
     """The program that takes `test_arguments`."""
+    test_separator: str | None = None
+    """Joins the last arguments of tests whose other arguments agree; None lists them all."""
     test_files = re.compile(TEST_FOLDERS)
     """Searched in a relative path."""
     set_up_names: frozenset[str] = frozenset()
@@ -120,6 +122,15 @@ class Conventions:
     def test_arguments(self, test: Declared) -> Sequence[str]:
         """The words that make the runner run one test."""
         return [".".join(test.qualified)]
+
+    def command_lines(self, tests: Sequence[Sequence[str]]) -> list[list[str]]:
+        """The arguments of as few runs as cover the tests, each given by its `test_arguments`."""
+        runs: dict[tuple[str, ...], dict[str, None]] = {}
+        for words in filter(None, tests):
+            runs.setdefault(tuple(words[:-1]), {})[words[-1]] = None
+        if self.test_separator is None:
+            return [[*shared, *last] for shared, last in runs.items()]
+        return [[*shared, self.test_separator.join(last)] for shared, last in runs.items()]
 
     # What runs without being named
 
@@ -162,6 +173,10 @@ class Conventions:
     def is_library(self, path: str, project: Project) -> bool | None:
         """Whether others may use a file's public names. None leaves it to whether it has a main."""
         return None
+
+    def is_public_module(self, path: str) -> bool:
+        """False for a library's file, by its relative path, that others are not meant to import."""
+        return True
 
     def api_files(self, project: Project) -> Sequence[str]:
         """Files whose exports are public API, wherever those are defined."""

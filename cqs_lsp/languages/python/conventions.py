@@ -54,7 +54,7 @@ class PythonConventions(Conventions):
     )
     reflection = re.compile(rb"\b(?:getattr|globals|locals|vars|methodcaller|dir|getmembers)\(")
     comments_and_strings = re.compile(
-        rb"(?P<comment>#.*)|\"\"\"(?s:\\.|.)*?\"\"\"|'''(?s:\\.|.)*?'''"
+        rb"(?P<comment>#.*)|\"\"\"(?s:\\.|[^\\])*?\"\"\"|'''(?s:\\.|[^\\])*?'''"
         rb"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
     )
 

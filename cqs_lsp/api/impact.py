@@ -1,0 +1,105 @@
+"""`cqs.impact`: the callers and tests that a change can reach."""
+
+from functools import cache
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from cqs_lsp.api.analysis import Analysis
+from cqs_lsp.api.arguments import Target
+from cqs_lsp.api.change_sets import ChangeSet, add_differences
+from cqs_lsp.api.git import sources_at
+from cqs_lsp.api.graphs import Graphs, unread_files
+from cqs_lsp.api.items import Json, item
+from cqs_lsp.api.notes import notes_on
+from cqs_lsp.api.risk import risk
+from cqs_lsp.api.targets import find_target
+from cqs_lsp.graph.reach import Reach
+
+DEFAULT_LIMIT = 1000
+
+
+class ImpactArguments(Target):
+    base: str | None = Field(
+        None, min_length=1, max_length=1000, description="A git revision: all changes since it."
+    )
+    diff: str | None = Field(None, description="A unified diff, already applied or not.")
+    depth: int | None = Field(None, ge=1, description="The most steps to a caller; not to a test.")
+    limit: int = Field(
+        DEFAULT_LIMIT, ge=0, description="The most callers, and the most tests; 0 for all."
+    )
+
+    @model_validator(mode="after")
+    def _has_one_subject(self) -> Self:
+        if self.has_target + (self.base is not None) + (self.diff is not None) > 1:
+            raise ValueError("give only one of a target, 'base' and 'diff'")
+        return self
+
+
+def impact(analysis: Analysis, arguments: ImpactArguments) -> Json:
+    changes = _changes(analysis, arguments)
+    network = analysis.derived(Graphs).network
+    graph, limit = network.graph, arguments.limit or None
+    reach = Reach(network, changes.nodes, changes.orphans)
+    orphans = {graph.vertex(s): orphan for s, orphan in changes.orphans.items()}
+
+    @cache
+    def described(vertex: int) -> Json:
+        return item(analysis, graph.symbol(vertex))
+
+    def affected(vertex: int) -> Json:
+        chain = reach.chain(vertex)
+        via, is_certain = list(map(described, chain)), not reach.is_guess(vertex)
+        if orphan := orphans.get(chain[-1]):
+            via.append(orphan.used)
+            is_certain &= orphan.is_certain
+        certainty = "resolved" if is_certain else "possible"
+        return via[0] | {"depth": len(via) - 1, "certainty": certainty, "via": via}
+
+    def test(vertex: int) -> Json:
+        symbol = graph.symbol(vertex)
+        file = graph.codebase.file(symbol.unit)
+        words = file.conventions.test_arguments(file.declared(symbol.index))
+        ran_by = {"id": " ".join(words), "runner": file.conventions.runner, "arguments": [*words]}
+        return affected(vertex) | ran_by | {"language": symbol.unit.language.name}
+
+    callers = reach.callers(arguments.depth)
+    concerned = [*changes.symbols, *map(graph.symbol, reach.callers(1))]
+    warnings = unread_files(analysis)
+    return {
+        "changed": changes.items,
+        "callers": list(map(affected, callers[:limit])),
+        "tests": list(map(test, reach.tests[:limit])),
+        "untested": list(map(described, reach.untested[:limit])),
+        "totals": {
+            "callers": len(callers),
+            "tests": len(reach.tests),
+            "untested": len(reach.untested),
+            "suite": len(graph.tests),
+        },
+        "risk": risk(analysis, changes, reach, warnings),
+        "notes": notes_on(analysis, concerned),
+        "warnings": warnings + _cut("callers", callers, limit) + _cut("tests", reach.tests, limit),
+    }
+
+
+def _changes(analysis: Analysis, arguments: ImpactArguments) -> ChangeSet:
+    changes, workspace = ChangeSet(), analysis.workspace
+    if arguments.has_target:
+        changes.add(analysis, find_target(analysis, arguments), "target")
+    elif arguments.diff is not None:
+        from cqs_lsp.api.diffs import sides_of
+
+        before, after = sides_of(workspace, arguments.diff)
+        add_differences(changes, analysis, before, is_past=True)
+        add_differences(changes, analysis, after, is_past=False)
+    else:
+        before = sources_at(workspace, arguments.base or "HEAD", analysis.checkpoint)
+        add_differences(changes, analysis, before, is_past=True)
+    return changes
+
+
+def _cut(what: str, found: list[int], limit: int | None) -> list[str]:
+    if limit is None or len(found) <= limit:
+        return []
+    return [f"These are the {limit} likeliest of {len(found)} {what}; 'limit' 0 lists them all."]

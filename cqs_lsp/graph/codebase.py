@@ -1,0 +1,114 @@
+"""The resolver as the graph sees it: nodes, their holders, and members by name."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+
+from cqs_lsp.facts.keys import definition_key
+from cqs_lsp.facts.records import TYPE_KINDS
+from cqs_lsp.graph.nodes import DATA_KINDS, FileNodes
+from cqs_lsp.languages.conventions import Declared
+from cqs_lsp.resolve.resolver import Resolver
+from cqs_lsp.resolve.units import Symbol, Unit
+
+
+class Codebase:
+    def __init__(self, resolver: Resolver, checkpoint: Callable[[], None]) -> None:
+        self.resolver = resolver
+        self.workspace = resolver.workspace
+        self.checkpoint = checkpoint
+        self._files: dict[Unit, FileNodes] = {}
+        self._named: dict[tuple[str, str], list[Symbol]] = {}
+        self._types: dict[tuple[Unit, int], Symbol | None] = {}
+        self._ancestors: dict[Symbol, frozenset[Symbol]] = {}
+
+    def file(self, unit: Unit) -> FileNodes:
+        if unit not in self._files:
+            self._files[unit] = FileNodes(unit, self.workspace.relative(unit.path))
+        return self._files[unit]
+
+    def files(self) -> Iterator[FileNodes]:
+        for unit in self.resolver.all_units():
+            self.checkpoint()
+            yield self.file(unit)
+
+    def declared(self, symbol: Symbol) -> Declared:
+        return self.file(symbol.unit).declared(symbol.index)
+
+    def is_node(self, symbol: Symbol) -> bool:
+        unit = symbol.unit
+        return not unit.is_prelude and (not symbol.index or symbol.index in self.file(unit).parents)
+
+    def is_test(self, symbol: Symbol) -> bool:
+        return symbol.index in self.file(symbol.unit).tests
+
+    def node_of(self, symbol: Symbol) -> Symbol:
+        """Itself, or for a local, a parameter or an import the node around it."""
+        if self.is_node(symbol):
+            return symbol
+        return symbol.unit.symbol(self.file(symbol.unit).owner_at(symbol.definition.at))
+
+    def group(self, symbol: Symbol) -> list[Symbol]:
+        return [s for s in self.resolver.groups.of(symbol) if self.is_node(s)]
+
+    def named(self, family: str, name: str) -> list[Symbol]:
+        """The nodes of a name that are not local to a function."""
+        key = family, name
+        if key not in self._named:
+            defined = self.resolver.defined(family, definition_key(name), name)
+            self._named[key] = [
+                s
+                for s in defined
+                if s.is_shared and s.definition.kind != "extension" and self.is_node(s)
+            ]
+        return self._named[key]
+
+    def type_of(self, member: Symbol) -> Symbol | None:
+        key = member.unit, member.definition.scope
+        if key not in self._types:
+            self._types[key] = self.resolver.hierarchy.type_of_member(member)
+        return self._types[key]
+
+    def ancestors(self, type_: Symbol) -> frozenset[Symbol]:
+        """Itself included."""
+        if type_ not in self._ancestors:
+            lineage = self.resolver.hierarchy.lineage(type_)
+            self._ancestors[type_] = frozenset(ancestor.symbol for ancestor in lineage.ancestors)
+        return self._ancestors[type_]
+
+    def members(self, type_: Symbol) -> Iterator[Symbol]:
+        """Its own, in all its parts."""
+        for part in self.resolver.hierarchy.parts(type_):
+            if not part.unit.is_prelude:
+                indexes = self.file(part.unit).members.get(part.definition.body, ())
+                yield from map(part.unit.symbol, indexes)
+
+    def within(self, node: Symbol) -> list[Symbol]:
+        """A node's group, with all that is nested in it or a member of it."""
+        found = dict.fromkeys(self.group(node))
+        if node.definition.kind in TYPE_KINDS:
+            found |= dict.fromkeys(self.members(node))
+        nested = list(found)
+        for symbol in nested:
+            for child in self.file(symbol.unit).children.get(symbol.index, ()):
+                inner = symbol.unit.symbol(child)
+                # `self.x = ...` stands in a method, but is no part of it.
+                if symbol is node or inner.definition.kind not in DATA_KINDS or not inner.owner:
+                    nested += [inner] * (inner not in found)
+                    found[inner] = None
+        if node.index and node.definition.kind not in TYPE_KINDS:
+            return [s for s in nested if s.definition.kind not in DATA_KINDS or s.name == node.name]
+        return nested
+
+    @cached_property
+    def mixed_with(self) -> dict[Symbol, set[Symbol]]:
+        """For each type, the unrelated types with which it shares a descendant."""
+        mixed: dict[Symbol, set[Symbol]] = {}
+        for file in self.files():
+            for part in file.unit.deriving:
+                if len(part.definition.bases) > 1 and part.definition.kind in TYPE_KINDS:
+                    ancestors = self.ancestors(part)
+                    for ancestor in ancestors:
+                        mixed.setdefault(ancestor, set()).update(
+                            ancestors - self.ancestors(ancestor)
+                        )
+        return mixed
