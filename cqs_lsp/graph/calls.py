@@ -65,8 +65,10 @@ class Calls:
         called: list[tuple[Link, Certainty]] = [
             (link, "resolved")
             for link in links
-            if ((link.kind in CALL_KINDS and link.target.definition.kind in RUNNING_KINDS)
-            and (is_run or use.call or link.target.definition.kind == "property"))
+            if (
+                (link.kind in CALL_KINDS and link.target.definition.kind in RUNNING_KINDS)
+                and (is_run or use.call or link.target.definition.kind == "property")
+            )
             or (link.kind == "instance" and use.call)
         ]
         if not use.traits & x.IMPLICIT and self._links.is_open(use.unit, use.row):

@@ -134,7 +134,11 @@ class Dependencies:
                 self._add_registration(file, unit.symbol(index))
             scope = unit.scopes[definition.scope]
             is_in_literal = scope.kind == "class" and scope.owner not in file.parents
-            if around.kind in DATA_KINDS or is_in_literal or (definition.kind in TYPE_KINDS and around.kind in RUNNING_KINDS):  # it goes wherever the value goes
+            if (
+                around.kind in DATA_KINDS
+                or is_in_literal
+                or (definition.kind in TYPE_KINDS and around.kind in RUNNING_KINDS)
+            ):  # it goes wherever the value goes
                 self._add(base + parent, base + index, "part")
             if definition.kind == "constructor" and not unit.language.inherits_constructors:
                 self._add_implied_by_constructor(unit.symbol(index))

@@ -41,6 +41,8 @@ class Language:
     lowering: "type[Lowering]"
     prelude: Path | None = None
     """Built-in types, declared in the language itself. What they lead to counts as outside."""
+    prelude_language = ""
+    """The language that the prelude is written in, if this one cannot declare types."""
     standard_modules: frozenset[str] = frozenset()
     """First segments of outside modules whose members the prelude declares, by bare name."""
     declaration_suffixes: tuple[str, ...] = ()

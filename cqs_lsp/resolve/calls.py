@@ -88,7 +88,7 @@ class Calls:
             result = self._resolver.inference.declared_or_inferred(hit.symbol)
             generics = hit.generics
             if _is_generic(result):
-                generics = self._inferred(hit, unit, call)
+                generics = self._with_bounds(hit, self._inferred(hit, unit, call))
             return substitute(result, generics, hit.receiver)
         if signature := self.signature(callee):
             return signature.result
@@ -240,6 +240,14 @@ class Calls:
             if parameter and _is_generic(wanted := self.parameter_type(parameter)):
                 self.unify(wanted, self._resolver.type_of(unit, argument), found)
         return {**(hit.generics or {}), **found, **{k: v for k, v in known.items() if is_known(v)}}
+
+    def _with_bounds(self, hit: Hit, generics: Generics) -> Generics:
+        """A type parameter that no argument settles is its bound, as in `<S extends T>`."""
+        hierarchy = self._resolver.hierarchy
+        for parameter in hierarchy.type_parameters(hit.symbol):
+            if parameter not in generics and (bound := hierarchy.bound(Variable(parameter))):
+                generics = {**generics, parameter: substitute(bound, generics)}
+        return generics
 
     def unify(
         self,

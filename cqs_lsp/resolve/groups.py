@@ -79,9 +79,9 @@ class Groups:
             return False
         if language.arity_names_types and len(ours.type_parameters) != len(theirs.type_parameters):
             return False
+        if not language.overloads:
+            return (ours.flags ^ theirs.flags) & STATIC == 0
         if ours.kind in FUNCTION_KINDS and theirs.kind in FUNCTION_KINDS:
-            if not language.overloads:
-                return (ours.flags ^ theirs.flags) & STATIC == 0
             key = self._resolver.overloads.signature_key
             return key(Hit(symbol)) == key(Hit(other))
-        return not language.overloads or FUNCTION_KINDS.isdisjoint((ours.kind, theirs.kind))
+        return FUNCTION_KINDS.isdisjoint((ours.kind, theirs.kind))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.expressions import Expr
-from cqs_lsp.facts.records import FUNCTION_KINDS, TYPE_KINDS, VARIADIC
+from cqs_lsp.facts.records import DECLARATION, FUNCTION_KINDS, TYPE_KINDS, VARIADIC
 from cqs_lsp.resolve import narrowing
 from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.types import (
@@ -80,6 +80,8 @@ class Inference:
             scope = unit.scopes[scope].parent
         if scope != home or any(hit.symbol.unit is not unit or hit.receiver for hit in hits):
             return hits
+        if hits[0].symbol.definition.flags & DECLARATION:
+            return hits  # overloads
         reaching = []
         for hit in reversed(hits):
             definition = hit.symbol.definition

@@ -141,4 +141,5 @@ def _prelude_facts(language: Language) -> Facts:
     from cqs_lsp.text.source import source_of_file
 
     assert language.prelude is not None
-    return extract(source_of_file(language.prelude.read_bytes()), language)
+    written_in = load(language.prelude_language) if language.prelude_language else language
+    return extract(source_of_file(language.prelude.read_bytes()), written_in)
