@@ -33,6 +33,7 @@ FEATURES = (
     "navigation",
     "symbols",
     "type_hierarchy",
+    "call_hierarchy",
     "hover",
     "rename",
     "code_actions",
