@@ -9,13 +9,16 @@ from pathlib import Path
 
 from cqs_lsp.languages.ecmascript import modules
 from cqs_lsp.languages.ecmascript.base import INDEX
-from cqs_lsp.languages.ecmascript.grammar_gaps import blank_unparsable
+from cqs_lsp.languages.ecmascript.grammar_gaps import readable_javascript, readable_typescript
 from cqs_lsp.languages.ecmascript.statements import JavaScriptLowering, TypeScriptLowering
 from cqs_lsp.languages.language import Language, Project
+
+_HEADER_BYTES = 1000
 
 
 class EcmaScript(Language):
     prelude = Path(__file__).with_name("prelude.ts")
+    prelude_language = "typescript"
     standard_modules = frozenset({"react", "React", "preact", "preact/hooks"})
     declaration_suffixes = (".d.ts", ".d.mts", ".d.cts")
     class_scope = "hidden"
@@ -44,13 +47,20 @@ class JavaScript(EcmaScript):
     name = "javascript"
     lowering = JavaScriptLowering
 
+    def grammar(self, source: bytes) -> str:
+        """Flow's annotations are close enough to TypeScript's."""
+        return "tsx" if b"@flow" in source[:_HEADER_BYTES] else self.name
+
+    def prepare(self, source: bytes) -> bytes:
+        return readable_javascript(source)
+
 
 class TypeScript(EcmaScript):
     name = "typescript"
     lowering = TypeScriptLowering
 
     def prepare(self, source: bytes) -> bytes:
-        return blank_unparsable(source)
+        return readable_typescript(source)
 
 
 class Tsx(TypeScript):

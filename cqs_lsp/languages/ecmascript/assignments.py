@@ -288,8 +288,9 @@ class AssignmentLowering(LinkingLowering):
             return self.defined(self.alias(name, node, self.visit(value), EXPORT, 0))
         doc = self.doc(node)
         type_ = self.tagged_type(doc, "type")
+        owner = None if name.text[:1].isupper() else Frame(0, self.defined(0))
         return self.defined(
-            self.assign(name, "constant", node, value, EXPORT, type_, doc=doc, scope=0)
+            self.assign(name, "constant", node, value, EXPORT, type_, doc=doc, scope=0, owner=owner)
         )
 
     # Prototypes

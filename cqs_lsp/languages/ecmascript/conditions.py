@@ -58,6 +58,16 @@ class ConditionLowering(JsdocLowering):
         self.narrowed = {path: type_ for path, type_ in outer.items() if path in self.narrowed}
         return outcome
 
+    def both(self, earlier: Narrowed, later: Narrowed) -> Narrowed:
+        """What two tests of the same values tell together."""
+        together = earlier | later
+        for path in earlier.keys() & later.keys():
+            operator, count = self.expressions[-later[path] : 2 - later[path]]
+            if operator in (x.NARROW, x.SELECT):
+                test = self.expressions[3 - later[path] : 2 - later[path] + count]
+                together[path] = self.expression(operator, earlier[path], *test)
+        return together
+
     def _binary(self, node: Node, expected: Expr) -> Outcome:
         parts = node.children
         if len(parts) != 3:

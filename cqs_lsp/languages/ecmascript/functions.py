@@ -148,7 +148,7 @@ class FunctionLowering(JsxLowering):
             if flags & VARIADIC:
                 value, type_ = type_ or self.builtin("Array", given), self.indexed(type_, name.at)
             if function.kind == "constructor" and parameter.type in _TYPED_PARAMETERS:
-                self._parameter_property(parameter, name, function, type_, value)
+                name = self._parameter_property(parameter, name, function, type_, value)
             index = self.declare(name, "parameter", parameter, flags)
             definition = self.definitions[index]
             definition.type, definition.value = type_, value
@@ -167,13 +167,18 @@ class FunctionLowering(JsxLowering):
 
     def _parameter_property(
         self, parameter: Node, name: Name, constructor: Definition, type_: Expr, value: Expr
-    ) -> None:
+    ) -> Name:
+        """Returns what to call the parameter: the name of one that is a field means the field."""
         modifiers = [child for child in parameter.children if child.type in _FIELD_MODIFIERS]
-        if modifiers:
-            inner, self.scope = self.scope, constructor.scope
-            flags = PRIVATE if self.text(modifiers[0]) == "private" else 0
-            field = self.definitions[self.declare(name, "field", parameter, flags)]
-            field.type, field.value, self.scope = type_, value, inner
+        if not modifiers:
+            return name
+        inner, self.scope = self.scope, constructor.scope
+        flags = PRIVATE if self.text(modifiers[0]) == "private" else 0
+        field = self.definitions[self.declare(name, "field", parameter, flags)]
+        field.type, field.value, self.scope = type_, value, inner
+        alias = self.declare(name, "import", parameter, ANONYMOUS)
+        self.definitions[alias].value = self.export_of(self.frame.this, name.text, name.at)
+        return Name("", name.at, ANONYMOUS)
 
     def decorators(self, nodes: list[Node]) -> tuple[Expr, ...]:
         values = tuple(self.last_value(node) for node in nodes)

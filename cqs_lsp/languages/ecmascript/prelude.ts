@@ -122,8 +122,8 @@ declare class Array<T> implements Iterable<T> {
   entries(): Iterator<[number, T]>;
   every(test: (item: T, index: number, all: T[]) => boolean): boolean;
   fill(item: T): T[];
-  filter(test: (item: T, index: number, all: T[]) => boolean): T[];
-  find(test: (item: T, index: number, all: T[]) => boolean): T;
+  filter<S extends T>(test: (item: T, index: number, all: T[]) => item is S): S[];
+  find<S extends T>(test: (item: T, index: number, all: T[]) => item is S): S;
   findIndex(test: (item: T, index: number) => boolean): number;
   findLast(test: (item: T, index: number) => boolean): T;
   findLastIndex(test: (item: T, index: number) => boolean): number;

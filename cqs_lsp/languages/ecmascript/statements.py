@@ -8,6 +8,7 @@ from cqs_lsp.languages.ecmascript.assignments import AssignmentLowering
 from cqs_lsp.languages.ecmascript.conditions import Narrowed
 
 _EXITS = frozenset({"return_statement", "throw_statement", "continue_statement", "break_statement"})
+_MAX_EXCLUDED_CASES = 12
 
 
 class TypeScriptLowering(AssignmentLowering):
@@ -110,15 +111,18 @@ class TypeScriptLowering(AssignmentLowering):
         subject = next(iter(self.children(node.child_by_field_name("value"))), None)
         examined = self.discriminant(subject) if subject else 0
         falling: Narrowed | None = None  # what the case above passes on, if it does not exit
+        unmatched: Narrowed = {}
         self.enter("block")
-        for case in self.children(node.child_by_field_name("body")):
-            label, matched = case.child_by_field_name("value"), {}
+        for position, case in enumerate(self.children(node.child_by_field_name("body"))):
+            label, matched = case.child_by_field_name("value"), unmatched
             if subject is not None and label is not None:
                 is_chain = subject.type == "true"
                 outcome = (
                     self.condition(label) if is_chain else self.compared(subject, examined, label)
                 )
                 matched = outcome.if_true
+                if position < _MAX_EXCLUDED_CASES:
+                    unmatched = self.both(unmatched, outcome.if_false)
             if falling is not None:
                 shared = matched.keys() & falling.keys()
                 matched = {path: self.union([falling[path], matched[path]]) for path in shared}
