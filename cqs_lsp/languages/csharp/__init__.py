@@ -24,12 +24,15 @@ class CSharp(Language):
     standard_modules = frozenset({"System"})
     overloads = True
     extensions = "project"
+    extensions_need_a_dot = True
+    opens_inner_namespaces = False
     named_arguments = True
     arity_names_types = True
     root_type = "Object"
     call_method = "Invoke"
     conversion_method = "operator implicit"
     nullable_type = "Nullable"
+    void_type = "Void"
     omitted_suffix = "Attribute"
     global_imports = GLOBAL_USING
     conversions = {

@@ -258,6 +258,8 @@ class FunctionLowering(StatementLowering):
         definition.value = self.expression(x.FIRST, value, *self.returns)
         if self.is_async(node):
             definition.value = self.builtin("Task", definition.value)
+        elif body.type == "block" and not self.returns:
+            definition.type = definition.type or self.constant("Void")
         self.scope, self.result, self.returns = outer
         return self.expression(x.DEFINED, index)
 

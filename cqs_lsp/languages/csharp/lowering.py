@@ -131,6 +131,8 @@ class CSharpLowering(FunctionLowering):
         self.scope = members
         self.visit_children(body)
         self.visit(parts.get("ERROR"))
+        if definition.kind == "struct":
+            self._default_constructor(definition, index)
         self.scope = outer
 
     on_struct_declaration = on_interface_declaration = on_class_declaration
@@ -166,6 +168,14 @@ class CSharpLowering(FunctionLowering):
                 own = self.expression(x.SELF, self.scopes[owner.body].owner)
                 self.definitions[alias].flags = ANONYMOUS
                 self.definitions[alias].value = self.implicit_member(own, member.name, member.at)
+
+    def _default_constructor(self, struct: Definition, first: int) -> None:
+        """A struct keeps it beside any that take arguments."""
+        members = (d for d in self.definitions[first:] if d.scope == struct.body)
+        constructors = [member for member in members if member.kind == "constructor"]
+        if constructors and all(constructor.parameters for constructor in constructors):
+            at = struct.at
+            self.define_at("", "constructor", at, at, at, space=OTHER, flags=ANONYMOUS | EXPORTED)
 
     def _made_up(
         self, owner: Definition, name: str, kind: Kind, space: int, whole: Node
@@ -219,4 +229,6 @@ class CSharpLowering(FunctionLowering):
                 for member in self.definitions[first:]:
                     if member.scope == block:
                         member.scope, member.receiver = outer, receiver
+                        if member.flags & STATIC:
+                            member.receiver = self.expression(x.META, receiver)
         self.scope = outer

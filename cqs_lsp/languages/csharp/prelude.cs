@@ -25,6 +25,9 @@ struct DateTime { } struct DateTimeOffset { } struct TimeSpan { } struct Guid { 
 class Enum { static T Parse<T>(string name); static T[] GetValues<T>(); }
 class Type { string Name; string FullName; Type BaseType; Type[] GetGenericArguments(); }
 class Exception { string Message; Exception InnerException; }
+class ArgumentException : Exception { } class ArgumentNullException : ArgumentException { }
+class InvalidOperationException : Exception { } class NotSupportedException : Exception { }
+class IOException : Exception { } class AggregateException : Exception { }
 class String : IEnumerable<char> {
     int Length; static string Empty; char this[int index] { get; }
     string Substring(params int[] range); string Trim(params char[] ends);
@@ -56,12 +59,14 @@ class ThreadLocal<T> { T Value; }
 class AsyncLocal<T> { T Value; }
 class WeakReference<T> { bool TryGetTarget(out T target); }
 struct KeyValuePair<K, V> { K Key; V Value; void Deconstruct(out K key, out V value); }
-struct ValueTuple<A, B, C, D, E> {
-    A Item1; B Item2; C Item3; D Item4; E Item5;
-    void Deconstruct(out A a, out B b, out C c = default, out D d = default, out E e = default);
+struct ValueTuple<A, B, C, D, E, F, G> {
+    A Item1; B Item2; C Item3; D Item4; E Item5; F Item6; G Item7;
+    void Deconstruct(
+        out A a, out B b, out C c = default, out D d = default, out E e = default,
+        out F f = default, out G g = default);
 }
-class Tuple<A, B> : ValueTuple<A, B, A, A, A> { }
-class Tuple<A, B, C> : ValueTuple<A, B, C, A, A> { }
+class Tuple<A, B> : ValueTuple<A, B, A, A, A, A, A> { }
+class Tuple<A, B, C> : ValueTuple<A, B, C, A, A, A, A> { }
 
 delegate void Action();
 delegate void Action<A>(A a);
@@ -90,6 +95,26 @@ class Task {
     static Task<T> Run<T>(Func<Task<T>> work, params object[] options);
     static Task<T> Run<T>(Func<T> work, params object[] options);
     static Task<T[]> WhenAll<T>(IEnumerable<Task<T>> tasks);
+    static Task<T[]> WhenAll<T>(params Task<T>[] tasks);
+}
+class Parallel {
+    static void ForEach<T>(IEnumerable<T> s, Action<T> work);
+    static void ForEach<T>(IEnumerable<T> s, object options, Action<T> work);
+    static void ForEachAsync<T>(IEnumerable<T> s, Action<T, CancellationToken> work);
+    static void ForEachAsync<T>(IEnumerable<T> s, object options, Action<T, CancellationToken> work);
+}
+class Interlocked {
+    static T Exchange<T>(ref T place, T value); static T CompareExchange<T>(ref T place, T value, T old);
+}
+class Volatile { static T Read<T>(ref T place); }
+class Channel<T> { ChannelReader<T> Reader; }
+class Channel {
+    static Channel<T> CreateBounded<T>(object options);
+    static Channel<T> CreateUnbounded<T>(object options = null);
+}
+class ChannelReader<T> {
+    IAsyncEnumerable<T> ReadAllAsync(object token = null); Task<T> ReadAsync(object token = null);
+    bool TryRead(out T item);
 }
 class TaskCompletionSource<T> { Task<T> Task; }
 
@@ -115,8 +140,14 @@ interface IList<T> : ICollection<T> {
     void RemoveAt(int index);
 }
 interface ISet<T> : ICollection<T> { }
+interface IReadOnlySet<T> : IReadOnlyCollection<T> { }
 class Array<T> : IList<T>, IReadOnlyList<T> { int Length; T this[params int[] index] { get; } }
-class Array { static T[] Empty<T>(); }
+class Array {
+    static T[] Empty<T>(); static void Sort<T>(T[] items, Comparison<T> order);
+    static T Find<T>(T[] items, Predicate<T> test); static bool Exists<T>(T[] items, Predicate<T> test);
+    static int FindIndex<T>(T[] items, Predicate<T> test);
+    static R[] ConvertAll<T, R>(T[] items, Func<T, R> map);
+}
 class List<T> : IList<T>, IReadOnlyList<T> {
     void AddRange(IEnumerable<T> items); void ForEach(Action<T> action); T[] ToArray();
     T Find(Predicate<T> test); List<T> FindAll(Predicate<T> test); int FindIndex(Predicate<T> test);
@@ -139,11 +170,15 @@ class Stack<T> : IReadOnlyCollection<T> {
 class Queue<T> : IReadOnlyCollection<T> {
     void Enqueue(T item); T Dequeue(); T Peek(); bool TryDequeue(out T item); bool TryPeek(out T item);
 }
+class PriorityQueue<T, P> : Queue<T> { }
 class ConcurrentQueue<T> : Queue<T> { }
 class ConcurrentStack<T> : Stack<T> { }
 class ConcurrentBag<T> : HashSet<T> { }
 class ImmutableArray<T> : IReadOnlyList<T> { int Length; ImmutableArray<T> Add(T item); }
 class ImmutableList<T> : IReadOnlyList<T> { ImmutableList<T> Add(T item); }
+interface IImmutableList<T> : IReadOnlyList<T> { }
+class ImmutableHashSet<T> : IReadOnlySet<T> { }
+class FrozenSet<T> : IReadOnlySet<T> { }
 struct ReadOnlySpan<T> {
     int Length; T this[int index] { get; } IEnumerator<T> GetEnumerator(); T[] ToArray();
     ReadOnlySpan<T> Slice(params int[] range);
@@ -171,7 +206,6 @@ class FrozenDictionary<K, V> : Dictionary<K, V> { }
 class ConcurrentDictionary<K, V> : Dictionary<K, V> {
     V GetOrAdd(K key, Func<K, V> make); V GetOrAdd(K key, V value); bool TryRemove(K key, out V value);
 }
-interface IOptions<T> { T Value; }
 
 class Enumerable {
     static IEnumerable<T> Empty<T>(); static IEnumerable<int> Range(int start, int count);
@@ -181,6 +215,16 @@ class Enumerable {
     static IEnumerable<R> SelectMany<T, R>(this IEnumerable<T> s, Func<T, IEnumerable<R>> map);
     static IEnumerable<R> Zip<T, U, R>(this IEnumerable<T> s, IEnumerable<U> other, Func<T, U, R> map);
     static IEnumerable<T> Where<T>(this IEnumerable<T> s, Func<T, bool> test);
+    static IEnumerable<T> Where<T>(this IEnumerable<T> s, Func<T, int, bool> test);
+    static IEnumerable<R> SelectMany<T, U, R>(this IEnumerable<T> s, Func<T, IEnumerable<U>> inner, Func<T, U, R> map);
+    static IEnumerable<R> Join<T, U, R>(this IEnumerable<T> s, IEnumerable<U> other, Func<T, object> key, Func<U, object> otherKey, Func<T, U, R> map);
+    static IEnumerable<(T First, U Second)> Zip<T, U>(this IEnumerable<T> s, IEnumerable<U> other);
+    static IEnumerable<(int Index, T Item)> Index<T>(this IEnumerable<T> s);
+    static IEnumerable<T[]> Chunk<T>(this IEnumerable<T> s, int size);
+    static IEnumerable<T> Order<T>(this IEnumerable<T> s, object order = null);
+    static IEnumerable<T> SkipLast<T>(this IEnumerable<T> s, int count);
+    static IEnumerable<T> TakeLast<T>(this IEnumerable<T> s, int count);
+    static IEnumerable<T> DefaultIfEmpty<T>(this IEnumerable<T> s, object otherwise = null);
     static IEnumerable<T> TakeWhile<T>(this IEnumerable<T> s, Func<T, bool> test);
     static IEnumerable<T> SkipWhile<T>(this IEnumerable<T> s, Func<T, bool> test);
     static IEnumerable<T> OrderBy<T>(this IEnumerable<T> s, Func<T, object> key, object order = null);
@@ -201,9 +245,12 @@ class Enumerable {
     static IEnumerable<T> AsEnumerable<T>(this IEnumerable<T> s);
     static IQueryable<T> AsQueryable<T>(this IEnumerable<T> s);
     static IEnumerable<IGrouping<K, T>> GroupBy<T, K>(this IEnumerable<T> s, Func<T, K> key, object comparer = null);
+    static IEnumerable<IGrouping<K, V>> GroupBy<T, K, V>(this IEnumerable<T> s, Func<T, K> key, Func<T, V> value);
     static ILookup<K, T> ToLookup<T, K>(this IEnumerable<T> s, Func<T, K> key, object comparer = null);
     static Dictionary<K, T> ToDictionary<T, K>(this IEnumerable<T> s, Func<T, K> key, object comparer = null);
     static Dictionary<K, V> ToDictionary<T, K, V>(this IEnumerable<T> s, Func<T, K> key, Func<T, V> value, object comparer = null);
+    static Dictionary<K, T> ToFrozenDictionary<T, K>(this IEnumerable<T> s, Func<T, K> key);
+    static ImmutableList<T> ToImmutableList<T>(this IEnumerable<T> s);
     static List<T> ToList<T>(this IEnumerable<T> s);
     static T[] ToArray<T>(this IEnumerable<T> s);
     static HashSet<T> ToHashSet<T>(this IEnumerable<T> s, object comparer = null);
@@ -229,6 +276,51 @@ class Enumerable {
     static bool Contains<T>(this IEnumerable<T> s, T item);
     static int Count<T>(this IEnumerable<T> s, Func<T, bool> test = null);
 }
-class ServiceProviderServiceExtensions {
+
+// Frameworks whose generics hand the project's types back.
+
+interface IOptions<T> { T Value; }
+interface IOptionsSnapshot<T> : IOptions<T> { }
+interface IOptionsMonitor<T> { T CurrentValue; }
+class JsonSerializer {
+    static T Deserialize<T>(params object[] json); static Task<T> DeserializeAsync<T>(params object[] json);
+}
+class JsonConvert { static T DeserializeObject<T>(params object[] json); }
+class Assert {
+    static T IsType<T>(params object[] value); static T IsAssignableFrom<T>(object value);
+    static T Throws<T>(params object[] work); static Task<T> ThrowsAsync<T>(params object[] work);
+    static T Single<T>(IEnumerable<T> s, Func<T, bool> test = null);
+    static void All<T>(IEnumerable<T> s, Action<T> check);
+    static void Collection<T>(IEnumerable<T> s, params Action<T>[] checks);
+}
+class Mock<T> {
+    T Object; void Setup(Action<T> call); void SetupGet(Action<T> read);
+    void Verify(Action<T> call, params object[] times);
+}
+class It { static T IsAny<T>(); static T Is<T>(Func<T, bool> test); }
+class Substitute { static T For<T>(params object[] arguments); }
+class AbstractValidator<T> { void RuleFor(Action<T> member); void RuleForEach(Action<T> member); }
+class DbSet<T> : IQueryable<T> { T Find(params object[] key); Task<T> FindAsync(params object[] key); }
+class ModelBuilder { EntityTypeBuilder<T> Entity<T>(Action<EntityTypeBuilder<T>> build = null); }
+class EntityTypeBuilder<T> {
+    void Property(Action<T> member); void HasKey(Action<T> member); void HasIndex(Action<T> member);
+    void HasOne(Action<T> member); void HasMany(Action<T> member); void Ignore(Action<T> member);
+}
+class FrameworkExtensions {
     static T GetService<T>(this object services); static T GetRequiredService<T>(this object services);
+    static T GetComponent<T>(this object holder); static T AddComponent<T>(this object holder);
+    static T GetCustomAttribute<T>(this object member, params bool[] inherit);
+    static Task<T> ReadFromJsonAsync<T>(this object content, params object[] options);
+    static Task<T> GetFromJsonAsync<T>(this object client, params object[] options);
+    static DbSet<T> Set<T>(this DbContext context);
+    static IQueryable<T> Include<T>(this IEnumerable<T> s, Action<T> member);
+    static IQueryable<T> AsNoTracking<T>(this IEnumerable<T> s);
+    static Task<List<T>> ToListAsync<T>(this IEnumerable<T> s, object token = null);
+    static Task<T[]> ToArrayAsync<T>(this IEnumerable<T> s, object token = null);
+    static Task<T> FirstAsync<T>(this IEnumerable<T> s, Func<T, bool> test = null, object token = null);
+    static Task<T> FirstOrDefaultAsync<T>(this IEnumerable<T> s, Func<T, bool> test = null, object token = null);
+    static Task<T> SingleAsync<T>(this IEnumerable<T> s, Func<T, bool> test = null, object token = null);
+    static Task<T> SingleOrDefaultAsync<T>(this IEnumerable<T> s, Func<T, bool> test = null, object token = null);
+    static Task<bool> AnyAsync<T>(this IEnumerable<T> s, Func<T, bool> test = null, object token = null);
+    static Task<int> CountAsync<T>(this IEnumerable<T> s, Func<T, bool> test = null, object token = null);
 }

@@ -1,10 +1,12 @@
 """Lowers C#'s names and types."""
 
+import re
+
 from tree_sitter import Node
 
 from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.expressions import Expr
-from cqs_lsp.facts.records import TYPE, VALUE, Kind
+from cqs_lsp.facts.records import ANONYMOUS, TYPE, VALUE, Kind
 from cqs_lsp.languages.lowering import Lowering
 
 _KEYWORD_TYPES = {
@@ -14,6 +16,7 @@ _KEYWORD_TYPES = {
     "object": "Object", "nint": "IntPtr", "nuint": "UIntPtr", "void": "Void",
 }  # fmt: skip
 MAX_ARITY = 63
+_WORD = re.compile(rb"[\w\x80-\xff]+")
 _NAMES = frozenset({"identifier", "generic_name", "qualified_name", "alias_qualified_name"})
 
 
@@ -99,7 +102,7 @@ class TypeLowering(Lowering):
     def tuple_of(self, node: Node, names: list[Node | None], items: list[Expr]) -> Expr:
         """A tuple with named elements is a subtype of the plain one."""
         plain = self.builtin("ValueTuple", *items)
-        if not any(names):
+        if not any(names) and not any(self._inferred_name(item) for item in items):
             return plain
         index = self.define(None, "object", node)
         self.definitions[index].bases = (plain,)
@@ -107,8 +110,18 @@ class TypeLowering(Lowering):
         for name, item in zip(names, items, strict=True):
             if name is not None:
                 self.define(name, "field", space=VALUE, value=item)
+            elif inferred := self._inferred_name(item):
+                at = node.start_byte
+                self.define_at(inferred, "import", at, at, at, flags=ANONYMOUS, value=item)
         self.leave()
         return self.expression(x.DEFINED, index)
+
+    def _inferred_name(self, item: Expr) -> str:
+        """The first element of `(a.B, 1)` is called B, and stands for that B."""
+        if item <= 0 or self.uses[item + x.USE_TRAITS] & x.IMPLICIT:
+            return ""
+        word = _WORD.match(self.source, self.uses[item + x.USE_AT])
+        return word[0].decode(errors="replace") if word else ""
 
     def on_predefined_type(self, node: Node) -> Expr:
         return self.expression(x.META, self.type(node))
