@@ -1,14 +1,18 @@
 """The resolver as the graph sees it: nodes, their holders, and members by name."""
 
-from collections.abc import Callable, Iterator
-from functools import cached_property
+import re
+from collections.abc import Callable, Iterator, Set
 
 from cqs_lsp.facts.keys import definition_key
 from cqs_lsp.facts.records import TYPE_KINDS
 from cqs_lsp.graph.nodes import DATA_KINDS, FileNodes
-from cqs_lsp.languages.conventions import Declared
+from cqs_lsp.languages.conventions import Declared, conventions_for
+from cqs_lsp.languages.registry import ENTRIES
 from cqs_lsp.resolve.resolver import Resolver
+from cqs_lsp.resolve.types import Instance
 from cqs_lsp.resolve.units import Symbol, Unit
+
+_PATH_MARKS = re.compile(r"[\n./]")
 
 
 class Codebase:
@@ -17,6 +21,9 @@ class Codebase:
         self.workspace = resolver.workspace
         self.checkpoint = checkpoint
         self._files: dict[Unit, FileNodes] = {}
+        self._last_read: tuple[Unit | None, bytes] = None, b""
+        self._mixed: dict[Symbol, set[Symbol]] = {}
+        self._knows_all_mixing = False
         self._named: dict[tuple[str, str], list[Symbol]] = {}
         self._types: dict[tuple[Unit, int], Symbol | None] = {}
         self._ancestors: dict[Symbol, frozenset[Symbol]] = {}
@@ -30,6 +37,44 @@ class Codebase:
         for unit in self.resolver.all_units():
             self.checkpoint()
             yield self.file(unit)
+
+    def mentioning(
+        self, family: str, names: set[str], in_paths: bool = False
+    ) -> Iterator[FileNodes]:
+        """The files that use any of some names, or with `in_paths` a specifier that holds one."""
+        self.workspace.index.complete()
+        for path, file in sorted(self.workspace.files.items()):
+            if file.summary and file.language and file.language.family == family:
+                words = file.summary.words
+                used = _PATH_MARKS.split(words) if in_paths else words.split("\n")
+                if not names.isdisjoint(used) and (unit := self.resolver.unit(path)):
+                    self.checkpoint()
+                    yield self.file(unit)
+
+    def reflecting(self, families: set[str]) -> Iterator[FileNodes]:
+        """The files that may look a member up by a string."""
+        for entry in ENTRIES:
+            conventions = conventions_for(entry.name) if entry.family in families else None
+            if conventions and conventions.reflection:
+                words = set(conventions.reflection_words)
+                files = self.mentioning(entry.family, words) if words else self.files()
+                yield from (file for file in files if file.unit.file.language == entry)
+
+    def source(self, unit: Unit) -> bytes:
+        if self._last_read[0] is not unit:
+            self._last_read = unit, self.workspace.source(unit.file)
+        return self._last_read[1]
+
+    def holder(self, node: Symbol) -> Symbol:
+        """Of any node but a file."""
+        unit, owner = node.unit, node.owner
+        if node.definition.kind == "extension":
+            extended = self.resolver.hierarchy.self_type(node)
+            if isinstance(extended, Instance) and self.is_node(extended.symbol):
+                return extended.symbol
+        if owner is not None and self.is_node(owner):
+            return owner
+        return unit.symbol(self.file(unit).parents[node.index])
 
     def declared(self, symbol: Symbol) -> Declared:
         return self.file(symbol.unit).declared(symbol.index)
@@ -99,9 +144,16 @@ class Codebase:
             return [s for s in nested if s.definition.kind not in DATA_KINDS or s.name == node.name]
         return nested
 
-    @cached_property
-    def mixed_with(self) -> dict[Symbol, set[Symbol]]:
-        """For each type, the unrelated types with which it shares a descendant."""
+    def mixed_with(self, type_: Symbol) -> Set[Symbol]:
+        """The unrelated types with which it shares a descendant."""
+        if type_ not in self._mixed and not self._knows_all_mixing:
+            descendants = self.resolver.overrides.descendants(type_)
+            joins = (self.ancestors(d) for d in descendants if len(d.definition.bases) > 1)
+            self._mixed[type_] = set().union(*joins) - self.ancestors(type_)
+        return self._mixed.get(type_, frozenset())
+
+    def find_all_mixing(self) -> None:
+        """Far cheaper than asking `mixed_with` about every type."""
         mixed: dict[Symbol, set[Symbol]] = {}
         for file in self.files():
             for part in file.unit.deriving:
@@ -111,4 +163,4 @@ class Codebase:
                         mixed.setdefault(ancestor, set()).update(
                             ancestors - self.ancestors(ancestor)
                         )
-        return mixed
+        self._mixed, self._knows_all_mixing = mixed, True

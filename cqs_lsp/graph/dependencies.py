@@ -35,6 +35,7 @@ class Dependencies:
         self._links = links
         self._hooks = hooks
         self.files = list(codebase.files())
+        codebase.find_all_mixing()
         self._starts = [0]
         for file in self.files:
             self._starts.append(self._starts[-1] + len(file.unit.definitions))
@@ -134,11 +135,8 @@ class Dependencies:
                 self._add_registration(file, unit.symbol(index))
             scope = unit.scopes[definition.scope]
             is_in_literal = scope.kind == "class" and scope.owner not in file.parents
-            if (
-                around.kind in DATA_KINDS
-                or is_in_literal
-                or (definition.kind in TYPE_KINDS and around.kind in RUNNING_KINDS)
-            ):  # it goes wherever the value goes
+            is_local_type = definition.kind in TYPE_KINDS and around.kind in RUNNING_KINDS
+            if around.kind in DATA_KINDS or is_in_literal or is_local_type:
                 self._add(base + parent, base + index, "part")
             if definition.kind == "constructor" and not unit.language.inherits_constructors:
                 self._add_implied_by_constructor(unit.symbol(index))

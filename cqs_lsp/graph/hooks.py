@@ -52,8 +52,8 @@ class Hooks:
         type_ = codebase.type_of(member)
         if owner is None or type_ is None or type_.unit.is_prelude:
             return owner.name if owner and owner.definition.bases else ""
-        mixed = codebase.mixed_with.get(type_, ())
-        return self.outside_base(type_) or max(map(self.outside_base, mixed), default="")
+        mixed = codebase.mixed_with
+        return self.outside_base(type_) or max(map(self.outside_base, mixed(type_)), default="")
 
     def outside_base(self, type_: Symbol) -> str:
         if type_ not in self._outside_bases:
@@ -134,9 +134,7 @@ class Hooks:
                 else None
             )
             if isinstance(own, Instance):
-                for type_ in codebase.ancestors(own.symbol) | codebase.mixed_with.get(
-                    own.symbol, set()
-                ):
+                for type_ in codebase.ancestors(own.symbol) | codebase.mixed_with(own.symbol):
                     if not type_.unit.is_prelude:
                         yield from self._set_ups_in(
                             codebase.file(type_.unit), type_.definition.body

@@ -1,6 +1,6 @@
 """What one use may run or read."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from cqs_lsp.facts import expressions as x
@@ -45,7 +45,7 @@ class Links:
         self._codebase = codebase
         self._resolver = codebase.resolver
         self._overriders: dict[tuple[Symbol, Symbol | None], list[Symbol]] = {}
-        self._relatives: dict[tuple[Symbol, str], list[Symbol]] = {}
+        self._relatives: dict[tuple[Symbol, bool, str], list[Symbol]] = {}
 
     def of(self, unit: Unit, row: Expr) -> list[Link]:
         """Those that binding shows. Where `is_open` holds, any member of the name may be meant."""
@@ -105,32 +105,36 @@ class Links:
 
     def in_relatives(self, unit: Unit, row: Expr) -> list[Symbol]:
         """Members that a subclass or a mixin may put before what the receiver's own type has."""
-        receiver = unit.uses[row + x.USE_RECEIVER]
-        if unit.uses[row] != x.MEMBER or not self._codebase.file(unit).conventions.is_duck_typed:
-            return []
-        name = unit.names[unit.uses[row + x.USE_NAME]]
         found: list[Symbol] = []
-        for option in options_of(self._resolver.type_of(unit, receiver)):
-            instance = option.instance if type(option) is Super else option
-            if type(instance) is Instance and not instance.symbol.unit.is_prelude:
-                relatives = self._relatives_named(instance.symbol, name)
-                if type(option) is Super:
-                    relatives = [s for s in relatives if not self._descends(s, instance.symbol)]
-                found += relatives
+        for receiver in self._receivers(unit, row):
+            key = *receiver, unit.names[unit.uses[row + x.USE_NAME]]
+            if key not in self._relatives:
+                named = self._codebase.named(unit.family, key[2])
+                self._relatives[key] = [s for s in named if self._is_relative(s, *receiver)]
+            found += self._relatives[key]
         return found
 
-    def _relatives_named(self, type_: Symbol, name: str) -> list[Symbol]:
-        if (type_, name) not in self._relatives:
-            codebase = self._codebase
-            mixed = codebase.mixed_with.get(type_, ())
-            self._relatives[type_, name] = [
-                member
-                for member in codebase.named(type_.unit.family, name)
-                if (owner := codebase.type_of(member))
-                and owner is not type_
-                and (owner in mixed or type_ in codebase.ancestors(owner))
-            ]
-        return self._relatives[type_, name]
+    def relatives_among(self, unit: Unit, row: Expr, members: list[Symbol]) -> list[Symbol]:
+        receivers = list(self._receivers(unit, row))
+        return [s for s in members if any(self._is_relative(s, *one) for one in receivers)]
+
+    def _receivers(self, unit: Unit, row: Expr) -> Iterator[tuple[Symbol, bool]]:
+        """The types of a member's receiver, each with whether it is `super`."""
+        if unit.uses[row] == x.MEMBER and self._codebase.file(unit).conventions.is_duck_typed:
+            for option in options_of(self._resolver.type_of(unit, unit.uses[row + x.USE_RECEIVER])):
+                held = option.instance if type(option) is Super else option
+                held = held.type if type(held) is Meta else held
+                if type(held) is Instance and not held.symbol.unit.is_prelude:
+                    yield held.symbol, type(option) is Super
+
+    def _is_relative(self, member: Symbol, type_: Symbol, is_super: bool) -> bool:
+        codebase = self._codebase
+        owner = codebase.type_of(member)
+        if owner is None or owner is type_ or owner in codebase.ancestors(type_):
+            return False
+        if type_ in codebase.ancestors(owner):
+            return not is_super
+        return type_ in codebase.mixed_with(owner)
 
     def _dispatched(self, unit: Unit, row: Expr, hit: Hit) -> list[Symbol]:
         receiver = hit.receiver

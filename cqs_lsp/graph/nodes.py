@@ -26,6 +26,7 @@ class FileNodes:
         self.path = relative_path
         self.conventions = conventions_for(unit.file.language.name)
         self.is_test_file = self.conventions.is_test_file(relative_path)
+        self.is_found_by_path = self.conventions.framework_files.search(relative_path) is not None
         self.parents: dict[int, int] = {}
         """Each node but the file, outermost first, and the node around it."""
         self._bounds = array("i")  # where the innermost node changes

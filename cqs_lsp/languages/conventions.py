@@ -146,7 +146,13 @@ class Conventions:
     """A method overrides nothing unless it has the OVERRIDE flag."""
     is_duck_typed = False
     """Outside code may call any public method of an object that it is given."""
+    protocol_names: frozenset[str] = frozenset()
+    """Methods that the standard library calls on any object that has them."""
+    subtype_registry: re.Pattern[bytes] | None = None
+    """Finds, in a type's source, a sign that it keeps a list of its subtypes."""
     imports_must_be_used = False
+    empty_body = ""
+    """What a body must hold once all else in it is deleted."""
     inspectors: frozenset[str] = frozenset()
     """Outside functions that take a type and never construct it."""
     reflection: re.Pattern[bytes] | None = None

@@ -7,11 +7,12 @@ from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.records import PROVIDER
 from cqs_lsp.languages.conventions import TEST_FOLDERS, Conventions, Declared, Visibility
 from cqs_lsp.languages.language import Project
-from cqs_lsp.text.paths import basename
+from cqs_lsp.text.paths import basename, parent
 
 _COLLECTED = re.compile(r"(?:^|/)(?:test[^/]*|[^/]*_tests?)\.py$")
 _BUILT = re.compile(r"^\[(?:build-system|tool\.poetry|metadata)\]|\bsetup\(", re.MULTILINE)
 _UNPUBLISHED = re.compile(r"Private :: |^package(?:-mode)?\s*=\s*false", re.MULTILINE)
+_PRIVATE_MODULE = re.compile(r"(?:^|/)_(?!_init__\.)")
 _HOOK_PREFIXES = ("pytest_",)
 
 
@@ -46,6 +47,16 @@ class PythonConventions(Conventions):
         | {"NamedTuple", "TypedDict", "Enum", "IntEnum", "StrEnum", "Flag", "ABC", "object"}
     )
     is_duck_typed = True
+    protocol_names = frozenset(
+        {"read", "readable", "readinto", "readline", "readlines", "write", "writable", "flush"}
+        | {"writelines", "seek", "seekable", "tell", "truncate", "fileno", "isatty", "close"}
+        | {"closed", "aclose", "send", "throw", "keys", "items", "filter", "format", "formatTime"}
+        | {"find_spec", "create_module", "exec_module", "invalidate_caches", "persistent_id"}
+    )
+    subtype_registry = re.compile(
+        rb"\bmetaclass\s*=(?!\s*(?:abc\.)?ABCMeta)|def __init_subclass__|__subclasses__\("
+    )
+    empty_body = "pass"
     inspectors = frozenset(
         {"isinstance", "issubclass", "raises", "warns", "assertIsInstance", "assertRaises"}
     )
@@ -103,12 +114,26 @@ class PythonConventions(Conventions):
                 return not _UNPUBLISHED.search(manifests)
         return any(project.has_file(f"{root}/__init__.py") for root in project.roots)
 
+    def is_public_module(self, path: str) -> bool:
+        return _PRIVATE_MODULE.search(path) is None
+
     def api_files(self, project: Project) -> Sequence[str]:
-        packages = project.files_named("__init__.py")
+        """The public modules of each package that has private ones, whose names they pass on."""
+        folders = map(parent, project.files_named("__init__.py"))
+        packages = [folder for folder in folders if self.is_library(f"{folder}/", project)]
+        with_private = {parent(p) for p in packages if not self.is_public_module(basename(p))}
+        with_private.update(
+            folder
+            for folder in packages
+            if not all(self.is_public_module(basename(path)) for path in project.files_in(folder))
+        )
         return [
-            p
-            for p in packages
-            if self.is_library(p, project) and not basename(p[:-12]).startswith("_")
+            path
+            for folder in packages
+            if self.is_public_module(basename(folder)) or folder in project.roots
+            for path in (project.files_in(folder) if folder in with_private else ())
+            or [f"{folder}/__init__.py"]
+            if path.endswith(".py") and self.is_public_module(basename(path))
         ]
 
 

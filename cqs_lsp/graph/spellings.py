@@ -1,0 +1,76 @@
+"""Finds names where no use was recorded: in strings, templates, manifests and unparsed code."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from cqs_lsp.facts import expressions as x
+from cqs_lsp.graph.codebase import Codebase
+from cqs_lsp.graph.nodes import FileNodes
+from cqs_lsp.resolve.units import Symbol
+
+_PROSE = re.compile(
+    r"\.(?:md|markdown|mdx|rst|adoc|txt|po|pot|lock|svg|css|scss|csv|log|map|sum|patch|diff)$"
+    r"|(?:^|/)[A-Z][A-Z_-]*$|-lock\.\w+$"
+)
+_TEMPLATES = re.compile(r"(?:^|/)(?:templates?|views)/|\.mdx$|CMakeLists\.txt$|entry_points\.txt$")
+_WORD_BYTES = bytes(c if c > 127 or chr(c).isalnum() or c in b"_$" else 32 for c in range(256))
+_TEMPLATE_MARKS = re.compile(rb"\{[{%]|<%|[$#]\{")
+
+
+class Spelling(NamedTuple):
+    name: str
+    owner: Symbol | None  # the node that it stands in; None in a file that is not source
+
+
+def spellings(codebase: Codebase, names: Collection[str]) -> Iterator[Spelling]:
+    workspace = codebase.workspace
+    wanted = {name.encode() for name in names}
+    for path, file in list(workspace.files.items()) if wanted else ():
+        if not file.language and _PROSE.search(path):
+            if not _TEMPLATES.search(workspace.relative(path)):
+                continue
+        codebase.checkpoint()
+        source = workspace.source(file)
+        words = source.translate(_WORD_BYTES)
+        if found := wanted.intersection(words.split()):
+            if unit := codebase.resolver.unit(path):
+                yield from _in_source(codebase.file(unit), source, b" %b " % words, found)
+            else:
+                yield from (Spelling(name.decode(), None) for name in found)
+
+
+def _in_source(
+    file: FileNodes, source: bytes, words: bytes, names: set[bytes]
+) -> Iterator[Spelling]:
+    """`words` is the source with all but its words blanked, and a blank at each end."""
+    unit = file.unit
+    known = {*unit.uses[x.USE_AT :: x.USE_WIDTH], *(d.at for d in unit.definitions)}
+    unknown = [(at, name) for name in names for at in _offsets(words, name) if at not in known]
+    if not unknown:
+        return
+    literals = list(file.conventions.comments_and_strings.finditer(source))
+    starts = [literal.start() for literal in literals]
+    docs = [d.doc for d in unit.definitions if d.doc]
+    for at, name in unknown:
+        literal = literals[before - 1] if (before := bisect_right(starts, at)) else None
+        if literal is not None and at < literal.end():
+            is_doc = literal["comment"] or any(start <= at < end for start, end in docs)
+            if is_doc or not _names_code(literal[0], at - literal.start(), len(name)):
+                continue
+        yield Spelling(name.decode(), unit.symbol(file.owner_at(at)))
+
+
+def _offsets(words: bytes, name: bytes) -> Iterator[int]:
+    at, padded = -1, b" %b " % name
+    while (at := words.find(padded, at + 1)) >= 0:
+        yield at
+
+
+def _names_code(string: bytes, at: int, length: int) -> bool:
+    """A name, a path of names, a template or a piece of a program: not a word in a sentence."""
+    if len(string.split(None, 1)) == 1 or _TEMPLATE_MARKS.search(string, 0, at):
+        return True
+    before, word, after = string[at - 1 : at], string[at : at + length], string[at + length :][:1]
+    return before in b".:" or after == b"(" or b"_" in word or not word[1:].islower()
