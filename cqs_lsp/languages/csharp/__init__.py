@@ -1,5 +1,6 @@
 """C#."""
 
+import html
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -60,7 +61,7 @@ class CSharp(Language):
 
     def documentation(self, source: bytes, definition: Definition) -> str:
         text = _DOC_REFERENCE.sub(r"\1", super().documentation(source, definition))
-        return _DOC_TAG.sub("", _DOC_PARAMETER.sub(r"\1: ", text)).strip()
+        return html.unescape(_DOC_TAG.sub("", _DOC_PARAMETER.sub(r"\1: ", text)).strip())
 
 
 CSHARP = CSharp()

@@ -28,6 +28,7 @@ _UNITY_MESSAGE = re.compile(r"Awake|Start|Reset|(?:Fixed|Late)?Update|On[A-Z]\w+
 
 class CSharpConventions(Conventions):
     runner = "dotnet test"
+    test_separator = "|"
     test_files = re.compile(
         r"(?:^|[/.])(?:tests?|specs|[A-Z]\w*Tests|Tests?|Specs)/|[a-z\d]Tests?\.cs$"
     )
@@ -41,6 +42,7 @@ class CSharpConventions(Conventions):
         r"Dispose(?:Async)?|Get(?:Async)?Enumerator|MoveNext(?:Async)?|Current|Deconstruct"
         r"|GetAwaiter|GetResult|IsCompleted|(?:Unsafe)?OnCompleted|GetPinnableReference"
         r"|Equals|GetHashCode|ToString|PrintMembers|Invoke(?:Async)?|ShouldSerialize\w+"
+        r"|DebuggerDisplay"
     )
     inert_decorators = frozenset(
         {"Obsolete", "Flags", "Serializable", "AttributeUsage", "MethodImpl", "Conditional", "Pure"}

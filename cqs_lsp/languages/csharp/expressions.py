@@ -219,11 +219,7 @@ class ExpressionLowering(TypeLowering):
                 name = child
                 continue
             value = self.visit(child)
-            if name is None and value > 0:  # `new { a.B }` has a member B
-                self.add_role(value, x.SHORTHAND)
-                name = child.child_by_field_name("name") or child
-            if name is not None:
-                self.define(name, "field", space=VALUE, value=value, scope=body)
+            self.define_element(child, name, value, body)
             name = None
         return self.expression(x.DEFINED, index)
 

@@ -183,8 +183,8 @@ class FunctionLowering(StatementLowering):
         if is_base:
             use = self.use_again(owner.bases[0], at, x.CONSTRUCT) if owner.bases else 0
         else:
-            arity = min(len(owner.type_parameters), MAX_ARITY) << x.ARITY_SHIFT
-            use = self.use_at(x.NAME, owner.name, at, 0, TYPE | x.IMPLICIT | x.CONSTRUCT | arity)
+            traits = TYPE | x.IMPLICIT | x.CONSTRUCT | self._own_arity()
+            use = self.use_at(x.NAME, owner.name, at, 0, traits)
         self.call_with(use, self.children(node.named_children[-1]))
 
     def _accessors(self, listed: Node, holder: Definition) -> None:
@@ -215,10 +215,20 @@ class FunctionLowering(StatementLowering):
         constructor = self.function(node, self.declare(node, "constructor", OTHER))
         if constructor.flags & STATIC:  # the runtime calls it; `new` does not
             constructor.kind, constructor.space = "method", 0
-            constructor.flags |= ENTRY
+            self._run_by_runtime(node, constructor)
 
     def on_destructor_declaration(self, node: Node) -> None:
-        self.function(node, self.declare(node, "method", 0)).flags |= ENTRY
+        self._run_by_runtime(node, self.function(node, self.declare(node, "method", 0)))
+
+    def _run_by_runtime(self, node: Node, method: Definition) -> None:
+        """Its name is a use of its type's, so that a rename changes both."""
+        method.flags |= ENTRY
+        self.use(node.child_by_field_name("name"), TYPE | self._own_arity())
+
+    def _own_arity(self) -> int:
+        scope = self.enclosing("class")
+        count = len(self.definitions[scope.owner].type_parameters) if scope else 0
+        return min(count, MAX_ARITY) << x.ARITY_SHIFT
 
     def on_operator_declaration(self, node: Node) -> None:
         """Most uses of an operator or a conversion are not followed, so none counts as dead."""

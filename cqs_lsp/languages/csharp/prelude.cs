@@ -21,7 +21,13 @@ class Object {
 struct Boolean { } struct Char { } struct Decimal { } struct Double { } struct Single { }
 struct Byte { } struct Int16 { } struct Int32 { } struct Int64 { }
 struct SByte { } struct UInt16 { } struct UInt32 { } struct UInt64 { }
-struct DateTime { } struct DateTimeOffset { } struct TimeSpan { } struct Guid { }
+// Static members tell `Version.Parse` the type from a property called Version.
+struct DateTime { static DateTime Now, UtcNow, Today, MinValue, MaxValue; }
+struct DateTimeOffset { static DateTimeOffset Now, UtcNow, MinValue, MaxValue; }
+struct TimeSpan { static TimeSpan Zero; static TimeSpan FromSeconds(object count); }
+struct Guid { static Guid Empty; static Guid NewGuid(); static Guid Parse(object text); }
+class Version { static Version Parse(object text); static bool TryParse(object text, out Version v); }
+class Encoding { static Encoding UTF8, ASCII, Unicode, Default; }
 class Enum { static T Parse<T>(string name); static T[] GetValues<T>(); }
 class Type { string Name; string FullName; Type BaseType; Type[] GetGenericArguments(); }
 class Exception { string Message; Exception InnerException; }

@@ -106,18 +106,22 @@ class TypeLowering(Lowering):
             return plain
         index = self.define(None, "object", node)
         self.definitions[index].bases = (plain,)
-        self.enter("class", index)
-        for name, item in zip(names, items, strict=True):
-            if name is not None:
-                self.define(name, "field", space=VALUE, value=item)
-            elif inferred := self._inferred_name(item):
-                at = node.start_byte
-                self.define_at(inferred, "import", at, at, at, flags=ANONYMOUS, value=item)
+        body = self.enter("class", index)
         self.leave()
+        for name, item in zip(names, items, strict=True):
+            self.define_element(node, name, item, body)
         return self.expression(x.DEFINED, index)
 
+    def define_element(self, node: Node, name: Node | None, value: Expr, body: int) -> None:
+        """Of a tuple or an anonymous type. Unnamed, `a.B` is called B and stands for that B."""
+        if name is not None:
+            # As a field, it would be outlined and could be reported as dead.
+            self.define(name, "parameter", space=VALUE, value=value, scope=body)
+        elif inferred := self._inferred_name(value):
+            at = node.start_byte
+            self.define_at(inferred, "import", at, at, at, flags=ANONYMOUS, value=value, scope=body)
+
     def _inferred_name(self, item: Expr) -> str:
-        """The first element of `(a.B, 1)` is called B, and stands for that B."""
         if item <= 0 or self.uses[item + x.USE_TRAITS] & x.IMPLICIT:
             return ""
         word = _WORD.match(self.source, self.uses[item + x.USE_AT])
