@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from cqs_lsp.facts.records import EXPORTED, STATIC, TYPE_KINDS
+from cqs_lsp.facts.records import EXPORTED, PRIVATE, TYPE_KINDS
 from cqs_lsp.languages.conventions import Conventions, Declared
-from cqs_lsp.languages.csharp.functions import STORED
+from cqs_lsp.languages.csharp.functions import ABSTRACT, STORED
 from cqs_lsp.languages.csharp.projects import project_text
 from cqs_lsp.languages.language import Project
 
@@ -42,7 +42,7 @@ class CSharpConventions(Conventions):
         r"Dispose(?:Async)?|Get(?:Async)?Enumerator|MoveNext(?:Async)?|Current|Deconstruct"
         r"|GetAwaiter|GetResult|IsCompleted|(?:Unsafe)?OnCompleted|GetPinnableReference"
         r"|Equals|GetHashCode|ToString|PrintMembers|Invoke(?:Async)?|ShouldSerialize\w+"
-        r"|DebuggerDisplay"
+        r"|DebuggerDisplay|ObjectIdForDebugger|SetStateMachine|Await(?:Unsafe)?OnCompleted"
     )
     inert_decorators = frozenset(
         {"Obsolete", "Flags", "Serializable", "AttributeUsage", "MethodImpl", "Conditional", "Pure"}
@@ -66,6 +66,8 @@ class CSharpConventions(Conventions):
         """By a part of the name, since a runner adds each case's arguments to it."""
         types = "+".join([d.name for d in test.around() if d.kind in TYPE_KINDS][::-1])
         name = ".".join(filter(None, (test.namespace, types, test.name)))
+        if test.owner and test.owner.definition.flags & ABSTRACT:
+            name = f".{test.name}"  # it runs under the name of each class that inherits it
         return ["--filter", f"FullyQualifiedName~{name}"]
 
     def is_entry(self, declared: Declared) -> bool:
@@ -78,7 +80,7 @@ class CSharpConventions(Conventions):
 
     def is_special(self, declared: Declared) -> bool:
         flags, owner = declared.definition.flags, declared.owner
-        if flags & (STORED | EXPORTED | STATIC) == STORED | EXPORTED:
+        if flags & (STORED | PRIVATE) == STORED:
             return True  # serialisers and binders read it with no attribute to say so
         if owner is not None and owner.bases and _UNITY_MESSAGE.fullmatch(declared.name):
             return any(name.startswith("Unity") for name in declared.facts.names)

@@ -32,9 +32,11 @@ from cqs_lsp.languages.csharp.statements import StatementLowering
 from cqs_lsp.languages.csharp.types import MAX_ARITY
 
 STORED = FIRST_LANGUAGE_FLAG  # a property that holds its own value
+ABSTRACT = FIRST_LANGUAGE_FLAG << 1
 _MODIFIERS = {
     b"public": EXPORTED, b"protected": EXPORTED, b"static": STATIC, b"const": STATIC,
     b"override": OVERRIDE, b"partial": PARTIAL, b"file": FILE_LOCAL, b"private": PRIVATE,
+    b"abstract": ABSTRACT,
 }  # fmt: skip
 _ACCESS = frozenset({b"public", b"protected", b"internal", b"private"})
 # Those of xUnit, NUnit, MSTest and TUnit, and the attributes that projects derive from them.
