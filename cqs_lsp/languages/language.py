@@ -60,6 +60,10 @@ class Language:
     """How far an extension block or function reaches."""
     has_globals = False
     """Every file sees the namespace "", in which each file's names are its own."""
+    extensions_need_a_dot = False
+    """A plain name never means an extension function of `this`, or of anything opened."""
+    opens_inner_namespaces = True
+    """Opening a namespace makes those inside it plain names."""
     open_types = False
     """Values may have members that their type does not declare."""
     identifier = r"[^\W\d]\w*"
@@ -96,6 +100,8 @@ class Language:
     """The methods by which a type says what converts to it, and what it converts to."""
     nullable_type = ""
     """The prelude type that holds a struct or an enum which may be null."""
+    void_type = ""
+    """The result of a function that returns nothing."""
     arity_names_types = False
     """`List` and `List<T>` are different types; uses count their type arguments."""
     omitted_suffix = ""

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from cqs_lsp.facts.records import ASSIGNED, FUNCTION_KINDS, STATIC
+from cqs_lsp.resolve.overloads import PERHAPS, UNLIKELY
 from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.types import (
     NOTHING,
@@ -41,9 +42,25 @@ class Members:
 
     def find(self, receiver: Type, request: Request) -> Binding:
         binding = self._declared(receiver, receiver, request)
-        if binding.hits or request.unit.language.extensions == "none":
+        language = request.unit.language
+        if language.extensions == "none":
             return binding
-        return self._extension(receiver, request) or binding
+        if not binding.hits:
+            return self._extension(receiver, request) or binding
+        if language.overloads and request.call:
+            return self._fitter_extension(receiver, request, binding) or binding
+        return binding
+
+    def find_plain(self, holder: Type, request: Request) -> Binding:
+        """For a name with no dot before it, in the type around it or in something opened."""
+        language = request.unit.language
+        if language.extensions_need_a_dot:
+            binding = self._declared(holder, holder, request)
+        else:
+            binding = self.find(holder, request)
+        if isinstance(binding.value, Namespace) and not language.opens_inner_namespaces:
+            return OUTSIDE
+        return binding
 
     def _declared(self, type_: Type, receiver: Type, request: Request) -> Binding:
         """Looks in `type_`, which is the receiver's own type or one that it stands for."""
@@ -170,23 +187,42 @@ class Members:
             return self._in_root(receiver, request) or OUTSIDE
         return resolver.modules.outside_member(outside.name, request)
 
+    def _fitter_extension(self, receiver: Type, request: Request, own: Binding) -> Binding | None:
+        """A member yields to an extension function if the arguments suit that one alone."""
+        resolver, unit = self._resolver, request.unit
+        if not resolver.hierarchy.extensions(unit, request.name):
+            return None
+        worst = resolver.overloads.worst_fit
+        if (fit := worst(own.hits[0], unit, request.call)) > UNLIKELY:
+            return None
+        found = self._extension(receiver, request)
+        return (
+            found
+            if found and found.hits and worst(found.hits[0], unit, request.call) > fit
+            else None
+        )
+
     def _extension(self, receiver: Type, request: Request) -> Binding | None:
         """The extension functions that fit the receiver best."""
         resolver = self._resolver
         if isinstance(receiver, Module | Namespace | Union) or receiver in (UNKNOWN, NOTHING):
             return None
         ranked: dict[int, list[Hit]] = {}
+        unsure = None
         for symbol in resolver.hierarchy.extensions(request.unit, request.name):
             if symbol.definition.kind != "extension":
                 extended = resolver.type_of(symbol.unit, symbol.definition.receiver)
-                if (fit := resolver.overloads.fit(extended, receiver, request.unit)) > 0:
+                fit = resolver.overloads.fit(extended, receiver, request.unit)
+                if fit == PERHAPS:
+                    unsure = unsure if symbol.unit.is_prelude else UNBOUND
+                elif fit > UNLIKELY:
                     generics: dict[Symbol, Type] = {}
                     resolver.calls.unify(extended, receiver, generics)
                     ranked.setdefault(fit, []).append(Hit(symbol, receiver, generics))
         for fit in sorted(ranked, reverse=True):
             if found := resolver.scopes.settle_hits(ranked[fit], request):
                 return found
-        return None
+        return unsure
 
     def constructors(self, instance: Instance) -> list[Hit]:
         """Those of the nearest type in the lineage that has any."""

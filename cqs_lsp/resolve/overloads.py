@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from cqs_lsp.facts.expressions import Expr
-from cqs_lsp.facts.records import FUNCTION_KINDS, VARIADIC
+from cqs_lsp.facts.records import FUNCTION_KINDS, PRIVATE, VARIADIC
 from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.types import (
     NOTHING,
@@ -22,6 +22,7 @@ from cqs_lsp.resolve.types import (
     Variable,
     name_of,
     substitute,
+    variables_in,
 )
 from cqs_lsp.resolve.units import Symbol, Unit
 
@@ -35,6 +36,7 @@ CONVERTED = 60
 GENERIC = 40
 UNTOLD = 30  # too little is known to say
 ROOT = 20
+PERHAPS = 1  # one outside type may derive from another
 UNLIKELY = 0
 IMPOSSIBLE = -1000
 
@@ -50,6 +52,8 @@ class Overloads:
         if not functions:
             return list(hits)
         fitting = [(hit, p) for hit in functions if (p := calls.pair(hit, unit, call)).fits]
+        if len(fitting) > 1:
+            fitting = [pair for pair in fitting if self._is_in_reach(pair[0], unit)] or fitting
         if len(fitting) < 2:
             others = [hit for hit in hits if hit.symbol.definition.kind not in FUNCTION_KINDS]
             return [hit for hit, _ in fitting] or others
@@ -61,6 +65,7 @@ class Overloads:
                     for parameter, argument in zip(pairing.parameters, given, strict=True)
                     if parameter
                 ),
+                self._is_inferable(hit),
                 -pairing.slack,
             )
             for hit, pairing in fitting
@@ -68,6 +73,32 @@ class Overloads:
         best = max(scores)
         chosen = [hit for (hit, _), score in zip(fitting, scores, strict=True) if score == best]
         return self.without_overridden(chosen) if unit.language.overloads else chosen
+
+    def _is_in_reach(self, hit: Hit, unit: Unit) -> bool:
+        """A private member can be called only in the files that declare its type."""
+        if not hit.symbol.definition.flags & PRIVATE or hit.symbol.unit is unit:
+            return True
+        hierarchy = self._resolver.hierarchy
+        owner = hierarchy.type_of_member(hit.symbol)
+        return owner is None or any(part.unit is unit for part in hierarchy.parts(owner))
+
+    def _is_inferable(self, hit: Hit) -> bool:
+        """Whether its parameters mention each of its type parameters."""
+        wanted = set(self._resolver.hierarchy.type_parameters(hit.symbol))
+        for parameter in hit.symbol.parameters if wanted else ():
+            wanted -= set(variables_in(self._resolver.calls.parameter_type(parameter)))
+        return not wanted
+
+    def worst_fit(self, hit: Hit, unit: Unit, call: Expr) -> int:
+        """That of the argument which suits its parameter least."""
+        resolver = self._resolver
+        parameters = resolver.calls.pair(hit, unit, call).parameters
+        fits = (
+            self._fit_parameter(hit, parameter, resolver.type_of(unit, argument), unit)
+            for parameter, argument in zip(parameters, unit.operands(call)[1:], strict=True)
+            if parameter
+        )
+        return min(fits, default=EXACT)
 
     def without_overridden(self, hits: Sequence[Hit]) -> list[Hit]:
         """Of methods with one signature, those of the type that comes first in the lineage."""
@@ -84,15 +115,18 @@ class Overloads:
     def signature_key(self, hit: Hit) -> tuple[str, ...]:
         """Equal for a prototype and its body, and for a method and its override."""
         calls = self._resolver.calls
-        types = (calls.parameter_type(parameter) for parameter in hit.symbol.parameters)
-        return tuple(_spelled(substitute(type_, hit.generics)) for type_ in types)
+        return tuple(
+            _spelled(substitute(calls.parameter_type(parameter), hit.generics))
+            + "..." * bool(parameter.definition.flags & VARIADIC)
+            for parameter in hit.symbol.parameters
+        )
 
     def _fit_parameter(self, hit: Hit, parameter: Symbol, given: Type, unit: Unit) -> int:
         wanted = substitute(self._resolver.calls.parameter_type(parameter), hit.generics)
         fit = self.fit(wanted, given, unit)
-        if fit <= UNLIKELY and unit.language.conversion_method:
+        if fit <= PERHAPS and unit.language.conversion_method:
             fit = max([fit, *self._fit_converted(wanted, given, unit)])
-        if parameter.definition.flags & VARIADIC and fit <= UNLIKELY:  # given as one collection
+        if parameter.definition.flags & VARIADIC and fit <= PERHAPS:  # given as one collection
             return max(fit, self.fit(self._resolver.inference.of_symbol(parameter), given, unit))
         return fit
 
@@ -111,6 +145,8 @@ class Overloads:
                             yield CONVERTED if fit == EXACT else GENERIC + fit // 10
 
     def fit(self, wanted: Type, given: Type, unit: Unit, depth: int = 0) -> int:
+        if given is NOTHING and not depth and _excludes_null(wanted, unit):
+            return UNLIKELY
         if wanted is UNKNOWN or given in (UNKNOWN, NOTHING) or depth > 4:
             return UNTOLD
         hierarchy, language = self._resolver.hierarchy, unit.language
@@ -143,18 +179,21 @@ class Overloads:
             return UNLIKELY if is_ours else UNTOLD
         if wanted_name and wanted_name == given_name:
             return EXACT
-        return IMPOSSIBLE if is_ours else UNLIKELY
+        if is_ours:
+            return IMPOSSIBLE
+        is_base = isinstance(wanted, Outside) or _kind(wanted) == "interface"
+        return PERHAPS if is_base and isinstance(given, Outside) else UNLIKELY
 
     def _fit_instance(self, wanted: Type, given: Instance, unit: Unit, depth: int) -> int:
         hierarchy = self._resolver.hierarchy
         lineage = hierarchy.lineage(given.symbol)
         if isinstance(wanted, Instance) and (seen := hierarchy.as_ancestor(given, wanted.symbol)):
             pairs = zip(wanted.arguments, seen.arguments, strict=False)
-            clash = any(
-                self.fit(ours, theirs, unit, depth + 1) < UNLIKELY for ours, theirs in pairs
-            )
+            worst = min((self.fit(a, b, unit, depth + 1) for a, b in pairs), default=EXACT)
             steps = [ancestor.symbol for ancestor in lineage.ancestors].index(wanted.symbol)
-            return UNLIKELY if clash else max(DERIVED - steps, CONVERTED + 1) if steps else EXACT
+            fit = max(DERIVED - steps, CONVERTED + 2) if steps else EXACT
+            is_loose = worst < EXACT and not any(variables_in(wanted))
+            return UNLIKELY if worst < UNLIKELY else fit - is_loose
         if name_of(wanted) and name_of(wanted) in map(name_of, lineage.others):
             return CONVERTED + 1
         if isinstance(wanted, Instance) and wanted.symbol.unit.language.structural_interfaces:
@@ -175,7 +214,28 @@ class Overloads:
             count = len(given.parameters)
         else:
             count = len(calls.parameters(given.overloads[0]))
-        return EXACT if count == len(signature.parameters) else CONVERTED
+        if count != len(signature.parameters):
+            return CONVERTED
+        return EXACT - (isinstance(given, Function) and self._differs_in_void(signature, given))
+
+    def _differs_in_void(self, wanted: Signature, given: Function) -> bool:
+        """Only a result that does not depend on the parameters' types can be asked for."""
+        hit = given.overloads[0]
+        definition, void = hit.symbol.definition, hit.symbol.unit.language.void_type
+        if not void or (definition.parameters and not definition.type):
+            return False
+        result = self._resolver.calls.returned(hit)
+        is_told = result not in (UNKNOWN, NOTHING, VAGUE)
+        return is_told and (name_of(result) == void) != (name_of(wanted.result) == void)
+
+
+def _excludes_null(wanted: Type, unit: Unit) -> bool:
+    nullable = unit.language.nullable_type
+    return bool(nullable) and _kind(wanted) in ("struct", "enum") and name_of(wanted) != nullable
+
+
+def _kind(type_: Type) -> str:
+    return type_.symbol.definition.kind if isinstance(type_, Instance) else ""
 
 
 def _spelled(type_: Type) -> str:

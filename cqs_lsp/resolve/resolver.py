@@ -75,8 +75,11 @@ class Resolver:
         if name_of(type_) != symbol.name:
             return False
         found = self.members.find(type_, Request(member.unit, member.name, member.traits)).hits
-        first = found[0].symbol.definition if found else None
-        return bool(first and (first.flags & STATIC or first.space & TYPE) and not first.receiver)
+        if not found:  # an outside type; nothing is set from itself
+            own = symbol.definition
+            return symbol.unit is member.unit and own.start <= member.at < own.end
+        first = found[0].symbol.definition
+        return bool(first.flags & STATIC or first.space & TYPE) and not first.receiver
 
     def _look_up(self, form: int, receiver: Expr, request: Request) -> Binding:
         unit = request.unit

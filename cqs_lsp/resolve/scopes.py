@@ -39,7 +39,7 @@ class Scopes:
             scope = unit.scopes[index]
             if scope.kind == "class" and class_scope == "implicit":
                 own = resolver.hierarchy.self_type(unit.symbol(scope.owner))
-                if (binding := resolver.members.find(own, request)).hits:
+                if (binding := resolver.members.find_plain(own, request)).hits:
                     return binding
             elif index in by_scope and (
                 scope.kind != "class" or (class_scope == "direct" and index == request.scope)
@@ -81,7 +81,7 @@ class Scopes:
             if found := self.settle(home.symbols_in(body, request.name), request):
                 return found
             for expr, _ in home.scopes[body].opens:
-                found = resolver.members.find(resolver.type_of(home, expr), request)
+                found = resolver.members.find_plain(resolver.type_of(home, expr), request)
                 if found.symbols:
                     return found
         return next(filter(None, (resolver.modules.in_namespace(n, request) for n in names)), None)
@@ -112,7 +112,7 @@ class Scopes:
         for expr, visible_from in reversed(opens):
             if visible_from <= request.at:
                 opened = resolver.type_of(request.unit, expr)
-                binding = resolver.members.find(opened, request)
+                binding = resolver.members.find_plain(opened, request)
                 if binding.hits or binding.certainty == "resolved":
                     return binding
                 if UNKNOWN in options_of(opened):
