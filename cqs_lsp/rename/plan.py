@@ -59,7 +59,7 @@ class Rename:
         if new == self.old:
             return Plan([], [], [])
         check_spelling(first, new)
-        references = [r for r in self._references() if r.use.name == self.old]
+        references = [r for r in self._references() if self._is_spelled_by(r.use)]
         if any(r.use.traits & x.IMPLICIT and self._runs_unspelled(r) for r in references):
             raise Refusal(f"the language calls '{self.old}' by its name")
         uses = [r.use for r in references if r.certainty == "resolved"]
@@ -93,6 +93,10 @@ class Rename:
                     if use.form == x.KEYWORD and not resolver.bind(unit, use.row).hits:
                         yield Reference(use, "possible")  # its callee may pass it on to ours
 
+    def _is_spelled_by(self, use: Use) -> bool:
+        suffix = use.unit.language.omitted_suffix if use.traits & x.ABBREVIATED else ""
+        return self.old in (use.name, use.name + suffix)
+
     def _takes_named_arguments(self) -> bool:
         first = self._subjects[0]
         return first.definition.kind == "parameter" and first.unit.language.named_arguments
@@ -122,6 +126,8 @@ class Rename:
     def _replacement(self, site: Site, new: str, renamed: set[Use | Symbol]) -> str:
         """In `{x}`, one word is a key and a value; if only one is renamed, both get spelled."""
         uses = site.unit.uses_at(site.start)
+        if any(use.traits & x.ABBREVIATED and use.name != self.old for use in uses):
+            return new.removesuffix(site.unit.language.omitted_suffix) or new
         if not any(use.traits & x.SHORTHAND for use in uses):
             return new
         symbols = site.unit.symbols_at(site.start)

@@ -26,6 +26,8 @@ def qualified_name(symbol: Symbol) -> str:
 
 def is_outlined(symbol: Symbol) -> bool:
     """Whether an outline lists it: not a local variable, a parameter or an import."""
+    if symbol.owner and symbol.owner.definition.at == symbol.definition.at and symbol.owner.name:
+        return False  # the compiler writes it, as it does a record's `Deconstruct`
     return bool(symbol.name) and (symbol.is_shared or symbol.definition.kind in _OUTLINED_ANYWHERE)
 
 

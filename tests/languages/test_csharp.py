@@ -1,3 +1,5 @@
+from tests.support.editor import editor_on
+
 APP = {
     "Shop/Shop.csproj": '<Project Sdk="Microsoft.NET.Sdk.Web" />',
     "Shop/Program.cs": """
@@ -47,3 +49,21 @@ def test_impact_finds_tests_by_their_attributes(project):
         "Shop.Tests.TillTests+Sums.Adds",
         ".Holds",
     }
+
+
+async def test_renaming_an_attribute_covers_its_short_form(project):
+    source = """
+        class ‹it›RetryAttribute : System.Attribute { }
+        [Retry] class Job { [RetryAttribute] void Run() { } }
+    """
+    async with editor_on(project.write({"a.cs": source})) as editor:
+        request = project.at("it") | {"newName": "AgainAttribute"}
+        (edits,) = (await editor.request("textDocument/rename", request))["changes"].values()
+    assert [edit["newText"] for edit in edits] == ["AgainAttribute", "Again", "AgainAttribute"]
+
+
+async def test_outline_holds_only_written_members(project):
+    async with editor_on(project.write({"a.cs": "record Pair((int A, int B) Both);"})) as editor:
+        document = {"textDocument": {"uri": project.uri("a.cs")}}
+        (pair,) = await editor.request("textDocument/documentSymbol", document)
+    assert [member["name"] for member in pair["children"]] == ["Both"]
