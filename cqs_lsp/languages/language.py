@@ -58,6 +58,10 @@ class Language:
     """A module's members are its EXPORTED definitions alone."""
     extensions: Literal["none", "file", "project"] = "none"
     """How far an extension block or function reaches."""
+    imports_all_spaces = False
+    """One import brings a type and a value of its name, so the two are found and renamed as one."""
+    assignments_yield = False
+    """An ASSIGNED member yields to any inherited one, not only to one with a declared type."""
     has_globals = False
     """Every file sees the namespace "", in which each file's names are its own."""
     extensions_need_a_dot = False

@@ -44,6 +44,7 @@ def _tied_to(
 ) -> Iterator[Symbol]:
     definition, unit = symbol.definition, symbol.unit
     yield from resolver.groups.of(symbol)
+    yield from resolver.groups.named_together(symbol)
     if symbol.owner is not None:
         yield from _overriding_either_way(resolver, symbol)
     if definition.kind in TYPE_KINDS:

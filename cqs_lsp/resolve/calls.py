@@ -107,7 +107,7 @@ class Calls:
         result = self._resolver.inference.declared_or_inferred(hit.symbol)
         return substitute(result, hit.generics, hit.receiver)
 
-    def expected(self, unit: Unit, call: Expr, index: int) -> Type:
+    def expected(self, unit: Unit, call: Expr, index: int, context: Expr = 0) -> Type:
         """The type of the parameter that an argument fills."""
         resolver = self._resolver
         types: list[Type] = []
@@ -116,6 +116,8 @@ class Calls:
                 hit = hits[0]
                 if parameter := self.pair(hit, unit, call).parameters[index]:
                     generics = self._inferred(hit, unit, call, before=index)
+                    if context and _is_generic(self.parameter_type(parameter)):
+                        generics = self._in_context(hit, generics, resolver.type_of(unit, context))
                     types.append(substitute(self.parameter_type(parameter), generics, hit.receiver))
             elif isinstance(callee, Outside):
                 types.append(VAGUE)
@@ -240,6 +242,16 @@ class Calls:
             if parameter and _is_generic(wanted := self.parameter_type(parameter)):
                 self.unify(wanted, self._resolver.type_of(unit, argument), found)
         return {**(hit.generics or {}), **found, **{k: v for k, v in known.items() if is_known(v)}}
+
+    def _in_context(self, hit: Hit, generics: Generics, wanted: Type) -> Generics:
+        """What the arguments leave open follows from the type that the result should have."""
+        resolver, function = self._resolver, hit.symbol
+        result = resolver.type_of(function.unit, function.definition.type)
+        if function.definition.kind == "constructor" and function.owner:
+            result = resolver.hierarchy.self_type(function.owner)
+        found: dict[Symbol, Type] = {}
+        self.unify(result, wanted, found)
+        return found | {k: v for k, v in generics.items() if k not in found or v != Variable(k)}
 
     def _with_bounds(self, hit: Hit, generics: Generics) -> Generics:
         """A type parameter that no argument settles is its bound, as in `<S extends T>`."""

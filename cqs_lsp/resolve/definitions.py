@@ -49,6 +49,10 @@ def meaning_of(resolver: Resolver, use: Use) -> tuple[list[Symbol], Certainty]:
         return symbols, "resolved"
     if binding.via and use.form == x.NAME:  # an outside name leads to its import
         return [binding.via], "outside"
+    if binding.certainty == "unknown" and (fallback := resolver.members.fallback(use)):
+        is_key = use.unit.symbols_at(use.at)  # which defines a member itself
+        if not is_key and (declared := [s for s in fallback.symbols if s.is_declaration]):
+            return declared, "resolved"
     if binding.certainty == "unknown" and (found := candidates(resolver, use)):
         return found[:MAX_CANDIDATES], "possible"
     return [], binding.certainty

@@ -29,6 +29,13 @@ class Groups:
         """The symbol's group, itself included, in a fixed order."""
         return self._resolver.memo.get(self._groups, symbol, (symbol,), self._gather, symbol)
 
+    def named_together(self, symbol: Symbol) -> list[Symbol]:
+        """The symbol, and those of other name spaces that an import cannot tell from it."""
+        if not symbol.unit.language.imports_all_spaces or symbol.owner or not symbol.is_shared:
+            return [symbol]
+        space, others = symbol.definition.space, self.beside(symbol, symbol.name)
+        return [symbol, *(s for s in others if s.is_shared and not s.definition.space & space)]
+
     def principal(self, symbols: Sequence[Symbol]) -> list[Symbol]:
         """Those of a group that "go to definition" means: bodies, and a variable's first place."""
         bodies = [symbol for symbol in symbols if not symbol.is_declaration] or list(symbols)

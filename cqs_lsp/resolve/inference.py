@@ -8,7 +8,6 @@ from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.expressions import Expr
 from cqs_lsp.facts.records import DECLARATION, FUNCTION_KINDS, TYPE_KINDS, VARIADIC
 from cqs_lsp.resolve import narrowing
-from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.types import (
     NOTHING,
     UNKNOWN,
@@ -59,11 +58,8 @@ class Inference:
             return union(self._resolver.calls.returned(hit) for hit in binding.hits)
         if len(binding.hits) > 1 and unit.uses[use] == x.NAME:
             return self.of_hits(self.reaching(binding.hits, unit, use))
-        if not binding.hits and (name := unit.language.fallback_member):
-            if unit.uses[use] == x.MEMBER and not unit.uses[use + x.USE_TRAITS] & x.IMPLICIT:
-                holder = self.of_expression(unit, unit.uses[use + x.USE_RECEIVER])
-                fallback = self._resolver.members.find(holder, Request(unit, name))
-                binding = fallback if fallback.hits else binding
+        if not binding.hits and unit.language.fallback_member:
+            binding = self._resolver.members.fallback(unit.use(use)) or binding
         return self.of_binding(binding)
 
     def of_binding(self, binding: Binding) -> Type:
@@ -243,7 +239,7 @@ class Inference:
             case x.NAMESPACE:
                 return Namespace(unit.names[first])
             case x.EXPECTED:
-                return resolver.calls.expected(unit, first, operands[1])
+                return resolver.calls.expected(unit, *operands)
             case x.PARAMETER | x.RESULT:
                 index = operands[1] if operator == x.PARAMETER else None
                 return self._of_callable(self.of_expression(unit, first), index)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.records import ASSIGNED, FUNCTION_KINDS, STATIC
 from cqs_lsp.resolve.overloads import PERHAPS, UNLIKELY
 from cqs_lsp.resolve.request import Request
@@ -30,7 +31,7 @@ from cqs_lsp.resolve.types import (
     substitute,
     union,
 )
-from cqs_lsp.resolve.units import Symbol
+from cqs_lsp.resolve.units import Symbol, Use
 
 if TYPE_CHECKING:
     from cqs_lsp.resolve.resolver import Resolver
@@ -61,6 +62,14 @@ class Members:
         if isinstance(binding.value, Namespace) and not language.opens_inner_namespaces:
             return OUTSIDE
         return binding
+
+    def fallback(self, use: Use) -> Binding | None:
+        """What stands for a member that is not declared, such as an index signature."""
+        name = use.unit.language.fallback_member
+        if not name or use.form != x.MEMBER or use.traits & x.IMPLICIT:
+            return None
+        found = self.find(self._resolver.type_of(use.unit, use.receiver), Request(use.unit, name))
+        return found if found.hits else None
 
     def _declared(self, type_: Type, receiver: Type, request: Request) -> Binding:
         """Looks in `type_`, which is the receiver's own type or one that it stands for."""
@@ -120,7 +129,7 @@ class Members:
                     generics = hierarchy.generics_in_part(part, seen_as)
                     own += [Hit(symbol, receiver, generics) for symbol in symbols]
             if own and all(hit.symbol.definition.flags & ASSIGNED for hit in own):
-                assigned = assigned or own
+                assigned = own if language.assignments_yield else assigned or own
             elif assigned and not any(_is_declared(hit.symbol) for hit in own):
                 continue
             elif own:
@@ -138,7 +147,8 @@ class Members:
             other = substitute(other, hierarchy.generics(instance))
             if other in request.visited:
                 continue
-            request.visited += (other,)
+            if not isinstance(other, Module):  # which keeps track by itself
+                request.visited += (other,)
             binding = self.find(other, request)
             if binding.hits:
                 return binding
@@ -246,7 +256,8 @@ def _members(part: Symbol, request: Request) -> list[Symbol]:
 def _is_declared(member: Symbol) -> bool:
     kind = member.definition.kind
     is_typed = kind not in FUNCTION_KINDS and member.definition.type != 0
-    return (is_typed or kind == "property") and not member.unit.is_prelude
+    is_declared = is_typed or kind == "property" or member.unit.language.assignments_yield
+    return is_declared and not member.unit.is_prelude
 
 
 def _on_the_right_side(hits: list[Hit], receiver: Type) -> list[Hit]:

@@ -80,6 +80,7 @@ def reference_sites(
     within: Unit | None = None,
 ) -> list[Site]:
     """What "find references" shows. A variable's later assignments count as uses."""
+    symbols = [other for symbol in symbols for other in resolver.groups.named_together(symbol)]
     group = whole_groups(resolver, symbols)
     is_plausible = plausible(resolver, group[0])
     references = find_references(resolver, group, checkpoint, within)
@@ -89,7 +90,7 @@ def reference_sites(
         for alias in aliases(resolver, unit, name, set(group)):
             if not alias.definition.flags & ANONYMOUS:
                 sites.add(Site(unit, alias.definition.at, alias.definition.name_end))
-    principal = resolver.groups.principal(group)
+    principal = {s for one in symbols for s in resolver.groups.principal(resolver.groups.of(one))}
     for symbol in group:
         definition = symbol.definition
         if not definition.flags & ANONYMOUS and within in (None, symbol.unit):

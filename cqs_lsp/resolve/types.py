@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from cqs_lsp.resolve.units import Symbol
 
-MAX_UNION_OPTIONS = 12
+MAX_UNION_OPTIONS = 48
 Generics: TypeAlias = Mapping[Symbol, "Type"]
 Certainty = Literal["resolved", "possible", "outside", "unknown"]
 
