@@ -1,7 +1,8 @@
 """TypeScript, TSX and JavaScript: one lowering, since the three grammars share their node types.
 
 The lowering is a chain of classes, one a file: `base`, `annotations`, `jsdoc`, `conditions`,
-`expressions`, `jsx`, `functions`, `declarations`, `linking`, `assignments`, `statements`.
+`expressions`, `jsx`, `functions`, `declarations`, `linking`, `variables`, `commonjs`,
+`assignments`, `statements`.
 """
 
 from collections.abc import Sequence
@@ -25,6 +26,8 @@ class EcmaScript(Language):
     exports_are_explicit = True
     extensions = "project"
     open_types = True
+    imports_all_spaces = True
+    assignments_yield = True
     has_globals = True
     inherits_constructors = True
     identifier = r"#?(?:[^\W\d]|\$)[\w$]*"

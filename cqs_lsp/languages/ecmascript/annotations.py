@@ -202,7 +202,8 @@ class AnnotationLowering(BaseLowering):
 
     def index_signature(self, node: Node, owner: int) -> None:
         """A type mapped over `keyof T` keeps T's members; any other has a member for every key."""
-        index = self.declare(Name(INDEX, node.start_byte, ANONYMOUS), "field", node, HIDDEN)
+        key = Name(INDEX, node.start_byte, ANONYMOUS)
+        index = self.declare(key, "field", node, HIDDEN | DECLARATION)
         outer, clause = self.scope, node.named_child(0)
         if clause is not None and clause.type == "mapped_type_clause":
             self.enter("block")

@@ -60,6 +60,10 @@ class BaseLowering(Lowering):
         text = self.source[start:end].decode(errors="replace")
         return Name(text, start, 0 if text and "\n" not in text else ANONYMOUS)
 
+    def spells(self, node: Node, text: bytes) -> bool:
+        start = node.start_byte
+        return self.source.startswith(text, start) and node.end_byte - start == len(text)
+
     def declare(
         self, name: Name, kind: Kind, whole: Node, flags: int = 0, space: int = VALUE
     ) -> int:

@@ -40,6 +40,12 @@ class ConditionLowering(JsdocLowering):
         value = self.visit_expecting(node, expected)
         if kind == "call_expression" and self.operator(value) == x.CALL:
             return self._guarded(node, value)
+        if kind == "member_expression" and value > 0 and self.uses[value] == x.MEMBER:
+            subject, key = self.uses[value + x.USE_RECEIVER], self.uses[value + x.USE_NAME]
+            told = self._outcome(
+                node.named_child(0), x.SELECT, subject, key, self.literal_of("true")
+            )
+            return Outcome(value, told.if_true, told.if_false)
         return Outcome(value, {}, {})
 
     def on_binary_expression(self, node: Node) -> Expr:

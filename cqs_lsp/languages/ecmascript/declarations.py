@@ -8,6 +8,7 @@ from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.expressions import Expr
 from cqs_lsp.facts.records import (
     ANONYMOUS,
+    ASSIGNED,
     DECLARATION,
     EXPORTED,
     OVERRIDE,
@@ -119,7 +120,7 @@ class DeclarationLowering(FunctionLowering):
         outer, name = self.scope, self.name(node.child_by_field_name("name"), node.start_byte)
         if node.type == "class" and name.text:
             self.enter("block")
-        index = self.declare(name, "class", node)
+        index = self.declare(name, "class", node, ASSIGNED if node.type == "class" else 0)
         self.class_(node, index, self.doc(node))
         self.scope = outer
         return self.defined(index)
@@ -130,11 +131,8 @@ class DeclarationLowering(FunctionLowering):
         definition, outer = self.definitions[index], (self.scope, self.generics)
         definition.kind, definition.space = "class", VALUE | TYPE
         definition.decorators = self.decorators(node.children_by_field_name("decorator"))
-        own_name = node.child_by_field_name("name")
-        if own_name is not None and own_name.start_byte != definition.at:
-            self.enter("block")
-            inner = self.declare(self.name(own_name), "variable", own_name)
-            self.definitions[inner].value = self.defined(index)
+        if own_name := node.child_by_field_name("name"):
+            self.inner_name(own_name, index)
         self.templates(doc, index, node)
         self.type_parameters(node.child_by_field_name("type_parameters"), index)
         bases = [self.type_in(tag) for tag in doc if tag.kind == "extends"]
@@ -309,7 +307,7 @@ class DeclarationLowering(FunctionLowering):
             elif kind == "method_definition":
                 self._literal_method(entry, scope, owner, expected, flags)
             elif kind == "spread_element":
-                spread.append(self.last_value(entry))
+                spread += [self.visit_expecting(c, expected) for c in self.children(entry)]
             else:
                 self.visit(entry)
         return spread[::-1]

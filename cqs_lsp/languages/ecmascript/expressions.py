@@ -1,11 +1,13 @@
 """Lowers the expressions that define nothing."""
 
+from collections.abc import Sequence
+
 from tree_sitter import Node
 
 from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.expressions import Expr
-from cqs_lsp.facts.records import VALUE
-from cqs_lsp.languages.ecmascript.base import DEFAULT, EXPORTS, FUNCTIONS
+from cqs_lsp.facts.records import ANONYMOUS, VALUE
+from cqs_lsp.languages.ecmascript.base import DEFAULT, EXPORTS, FUNCTIONS, Name
 from cqs_lsp.languages.ecmascript.conditions import ConditionLowering
 
 _TYPED_ELEMENTS = 4  # of an array; the rest add cost and rarely another type
@@ -21,7 +23,10 @@ class ExpressionLowering(ConditionLowering):
     transparent = ("sequence_expression", "non_null_expression")
     contextual = FUNCTIONS | {
         "object", "array", "parenthesized_expression", "ternary_expression", "binary_expression",
+        "as_expression", "call_expression", "new_expression",
     }  # fmt: skip
+
+    _context: Expr = 0  # what is expected of the call whose arguments come next
 
     def on_identifier(self, node: Node) -> Expr:
         at = node.start_byte
@@ -45,6 +50,8 @@ class ExpressionLowering(ConditionLowering):
             return self.last_value(node)
         receiver, at = self.visit(children[0]), children[-1].start_byte
         name = self.source[at : children[-1].end_byte].decode(errors="replace")
+        if name == "constructor":
+            return self.expression(x.META, receiver)
         use = self.use_at(x.MEMBER, name, at, receiver, VALUE) if name else 0
         if self.narrowed and at - node.start_byte < _LONGEST_PATH:
             if narrowed := self.narrowed.get(self.text(node)):
@@ -62,7 +69,17 @@ class ExpressionLowering(ConditionLowering):
         if key.type == "string":
             return self.keyed(container, self.name(key))
         self.visit(key)
-        return self.item(container, key)
+        symbol = self.symbol_key(key)
+        return self.first(self.keyed(container, symbol) if symbol else 0, self.item(container, key))
+
+    def symbol_key(self, key: Node) -> Name | None:
+        """The member that `[key]` names, if the key looks like a symbol that the module holds."""
+        if key.type != "identifier":
+            return None
+        text = self.text(key)
+        kind = self.definitions[self.lookup(text, self.scope)].kind
+        is_symbol = kind in ("constant", "import") and not text.isupper()
+        return Name(f"<{text}>", key.start_byte, ANONYMOUS) if is_symbol else None
 
     def on_parenthesized_expression(self, node: Node) -> Expr:
         cast, value = self.tagged_type(self.doc(node), "type"), 0
@@ -105,8 +122,11 @@ class ExpressionLowering(ConditionLowering):
         return self.awaited(self.last_value(node), node.start_byte)
 
     def on_yield_expression(self, node: Node) -> None:
-        value = self.last_value(node)
-        is_delegating = node.child_count > 1 and node.children[1].type == "*"
+        is_delegating, value = node.child_count > 1 and node.children[1].type == "*", 0
+        expected, at = self.frame.expected, node.start_byte
+        for child in self.children(node):
+            each = 0 if is_delegating else self.element(expected, at)
+            value = self.visit_expecting(child, each)
         self.frame.yields.append(self.element(value, node.start_byte) if is_delegating else value)
 
     def on_spread_element(self, node: Node) -> Expr:
@@ -131,7 +151,7 @@ class ExpressionLowering(ConditionLowering):
     # Calls
 
     def on_call_expression(self, node: Node) -> Expr:
-        children = node.named_children
+        children, context = node.named_children, self.expected_of(node)
         function, listed = children[0], children[-1]
         if listed.type != "arguments":  # a tagged template
             callee = self.visit(function)
@@ -148,7 +168,18 @@ class ExpressionLowering(ConditionLowering):
         callee = self.visit(function)
         if len(children) > 2:
             callee = self._applied(callee, node)
+        self._context = context
         return self.called(node, function, callee, arguments)
+
+    def call_with(self, callee: Expr, arguments: Sequence[Node]) -> Expr:
+        """What is expected of a call may settle what it expects of its arguments."""
+        context, self._context = self._context, 0
+        call = self.call(callee, *[0] * len(arguments))
+        for index, node in enumerate(arguments):
+            is_contextual = node.type in self.contextual
+            expected = self.expression(x.EXPECTED, call, index, context) if is_contextual else 0
+            self.expressions[3 - call + index] = self.visit_expecting(node, expected)
+        return call
 
     def called(self, node: Node, function: Node, callee: Expr, arguments: list[Node]) -> Expr:
         call = self.call_with(callee, arguments)
@@ -193,6 +224,7 @@ class ExpressionLowering(ConditionLowering):
 
     def on_new_expression(self, node: Node) -> Expr:
         callee = self._applied(self.visit_field(node, "constructor"), node)
+        self._context = self.expected_of(node)
         return self.call_with(callee, self.children(node.child_by_field_name("arguments")))
 
     def _applied(self, generic: Expr, node: Node) -> Expr:

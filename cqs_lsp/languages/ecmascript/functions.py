@@ -8,6 +8,7 @@ from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.expressions import Expr
 from cqs_lsp.facts.records import (
     ANONYMOUS,
+    ASSIGNED,
     DECLARATION,
     OPTIONAL,
     OTHER,
@@ -39,7 +40,9 @@ class FunctionLowering(JsxLowering):
             index = self.declare(title, "test", node, TEST, OTHER)
         elif name is not None:
             self.enter("block")
-            index = self.declare(self.name(name), "function", node)
+            index = self.declare(
+                self.name(name), "function", node, ASSIGNED
+            )  # used where it stands
         else:
             index = self.declare(Name("", node.start_byte, ANONYMOUS), "lambda", node)
         self.function(node, index, self.doc(node), expected)
@@ -74,6 +77,9 @@ class FunctionLowering(JsxLowering):
             self.templates(doc, index, node)
         elif not self.is_javascript:
             self.type_parameters(node.child_by_field_name("type_parameters"), index)
+        own_name = node.child_by_field_name("name") if node.type in FUNCTIONS else None
+        if own_name is not None:
+            self.inner_name(own_name, index)
         is_arrow = node.type == "arrow_function"
         owner = self.frame if is_arrow else owner
         scope = self.enter("function", index)
@@ -81,11 +87,6 @@ class FunctionLowering(JsxLowering):
         self.narrowed = dict(self.narrowed) if is_arrow or expected else {}
         if doc and (this := self.tagged_type(doc, "this")):
             frame.this, frame.fields = this, -1
-        own_name = node.child_by_field_name("name") if node.type in FUNCTIONS else None
-        if own_name is not None and own_name.start_byte != definition.at:
-            self.definitions[
-                self.declare(self.name(own_name), "variable", own_name)
-            ].value = self.defined(index)
         self._parameters(node, definition, doc, expected)
         returned = node.child_by_field_name("return_type") or node.child_by_field_name("type")
         definition.type = self.annotation(returned) or self.tagged_type(doc, "returns")
@@ -95,6 +96,13 @@ class FunctionLowering(JsxLowering):
             definition.header_end = body.start_byte
             self._body(node, body, definition, expected)
         self.scope, self.generics, self.frame, self.narrowed = outer
+
+    def inner_name(self, name: Node, index: int) -> None:
+        """Opens a scope for the name by which a function or class expression knows itself."""
+        if name.start_byte != self.definitions[index].at:
+            self.enter("block")
+            inner = self.declare(self.name(name), "variable", name)
+            self.definitions[inner].value = self.defined(index)
 
     def _body(self, node: Node, body: Node, definition: Definition, expected: Expr) -> None:
         frame, at = self.frame, body.start_byte

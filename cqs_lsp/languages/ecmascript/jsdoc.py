@@ -29,6 +29,7 @@ _BUILT_IN = re.compile(
     r"|Record|Partial|Required|Readonly|Pick|Omit|Exclude|Extract|NonNullable|String|Number"
     r"|Boolean|Symbol|Function|RegExp\w*|Date|(Type|Range|Syntax)?Error|\w*(Int|int|Float)\d+Array"
     r"|(Array)?Buffer|URL\w*|(HTML|SVG)\w*Element|Document|Window|Abort\w+"
+    r"|ArrayLike|Property\w+|Element|ShadowRoot|DOM\w+|(Mouse|Keyboard|Custom)?Event(Target)?"
 )
 _BEFORE_DECLARATION = (b"export default", b"export")
 _LONGEST_GAP = 120
@@ -48,6 +49,8 @@ class JsdocLowering(AnnotationLowering):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
         self._tokens: list[Token] = []  # of the type being read, last first
+        self._comments: dict[int, tuple[list[Tag], int]] = {}  # by their ends, with their scopes
+        self._read_types: set[int] = set()  # by their starts
         self._named_types: list[tuple[str, Expr]] = []
 
     def doc(self, node: Node) -> list[Tag]:
@@ -61,10 +64,12 @@ class JsdocLowering(AnnotationLowering):
         if not before.endswith(b"*/"):
             return []
         end = start + len(before) - 2
-        opening = self.source.rfind(b"/**", 0, end)
-        if opening < 0 or self.source.find(b"*/", opening + 2, end) >= 0:
-            return []
-        tags = self._tags(opening, end)
+        if end in self._comments:
+            tags = self._comments[end][0]
+        else:  # within a node whose children are not all visited
+            opening = self.source.rfind(b"/**", 0, end)
+            is_doc = opening >= 0 and self.source.find(b"*/", opening + 2, end) < 0
+            tags = self._tags(opening, end) if is_doc else []
         return [] if any(tag.kind in ("typedef", "callback") for tag in tags) else tags
 
     def _tags(self, start: int, end: int) -> list[Tag]:
@@ -93,6 +98,7 @@ class JsdocLowering(AnnotationLowering):
 
     def type_in(self, tag: Tag) -> Expr:
         self._read(tag.type_start, tag.type_end)
+        self._read_types.add(tag.type_start)
         return self._union()
 
     def described_type(self, tag: Tag, tags: list[Tag], whole: Node) -> Expr:
@@ -141,10 +147,8 @@ class JsdocLowering(AnnotationLowering):
     def on_comment(self, node: Node) -> None:
         if not self.is_javascript or not self.source.startswith(b"/**", node.start_byte):
             return
-        text = self.source[node.start_byte : node.end_byte]
-        if b"@typedef" not in text and b"@callback" not in text and b"@import" not in text:
-            return
         tags = self._tags(node.start_byte, node.end_byte - 2)
+        self._comments[node.end_byte - 2] = tags, self.scope
         heads = [i for i, tag in enumerate(tags) if tag.kind in ("typedef", "callback", "import")]
         templates = [tag for tag in tags if tag.kind == "template"]
         for head, following in pairwise([*heads, len(tags)]):
@@ -198,8 +202,12 @@ class JsdocLowering(AnnotationLowering):
                     index = self._declare_in_comment(name, "import", comment, TYPE)
                     self.definitions[index].value, value = value, 0
 
-    def forget_undeclared_types(self) -> None:
-        """JSDoc often names a project's class without importing it: unknown, but not outside."""
+    def settle_comments(self) -> None:
+        for tags, self.scope in self._comments.values():
+            for tag in tags:  # one that describes nothing of ours still uses the types it names
+                if tag.type_start not in self._read_types and tag.kind != "import":
+                    self.type_in(tag)
+        # JSDoc often names a project's class without importing it: unknown, but not outside.
         declared = {d.name for d in self.definitions if d.space & TYPE and not d.flags & HIDDEN}
         for name, instance in self._named_types:
             if name not in declared and not _BUILT_IN.fullmatch(name):

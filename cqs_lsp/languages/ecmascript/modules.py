@@ -37,6 +37,19 @@ def with_declarations(module: str, project: Project) -> Sequence[str]:
     return list(filter(project.has_file, dict.fromkeys((module, declarations))))
 
 
+def built_from(package: str, target: str, project: Project) -> list[str]:
+    """The source files behind a path that package.json offers. A `*` may stand for several."""
+    if "*" not in target:
+        found = _built(package, target, project)
+        if found is None and target.removeprefix("./").partition("/")[0] in _BUILD_FOLDERS:
+            found = _module(f"{package}/src", project)  # a bundle has a name of its own
+        return [found] if found else []
+    folders = [parent(source.partition("*")[0]) for source in _sources(package, target, project)]
+    indexes = [path for suffix in _SUFFIXES for path in project.files_named(f"index{suffix}")]
+    nested = [path for path in indexes if parent(parent(path)) in folders]
+    return [*(path for folder in folders for path in project.files_in(folder)), *nested]
+
+
 def _attempts(specifier: str, importer: str, project: Project) -> Iterator[str | None]:
     if specifier.partition("/")[0] in (".", ".."):
         is_folder = specifier.rpartition("/")[2] in ("", ".", "..")
@@ -72,16 +85,16 @@ def _file(path: str, project: Project) -> str | None:
 def _folder(path: str, project: Project) -> str | None:
     path = normpath(path)
     entries = (f"{path}/{entry}" for entry in packages.entry_points(path, project))
-    files = (
-        _file(file, project)
-        for entry in (*entries, path)
-        for file in (entry, f"{entry}/index")
-        if file != path
-    )
-    return next(filter(None, files), None)
+    files = [file for entry in entries for file in (entry, f"{entry}/index")]
+    return next(filter(None, (_file(file, project) for file in (*files, f"{path}/index"))), None)
 
 
 def _built(package: str, target: str, project: Project) -> str | None:
+    found = (_module(source, project) for source in _sources(package, target, project))
+    return next(filter(None, found), None)
+
+
+def _sources(package: str, target: str, project: Project) -> list[str]:
     """A package's entry usually names build output; its source is what a person wants."""
     path = normpath(f"{package}/{target}")
     sources = list(tsconfig.sources_of(path, package, project))
@@ -89,5 +102,5 @@ def _built(package: str, target: str, project: Project) -> str | None:
     while len(parts) > 1 and parts[0] in _BUILD_FOLDERS:
         is_source = parts[0] == "lib" and not sources and _file(path, project)
         parts = parts[1:]
-        sources += [] if is_source else ["/".join((package, "src", *parts))]
-    return next(filter(None, (_module(source, project) for source in (*sources, path))), None)
+        sources += [] if is_source else ["/".join((package, s, *parts)) for s in ("src", "lib")]
+    return [*sources, path]

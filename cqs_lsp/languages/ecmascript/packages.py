@@ -10,6 +10,7 @@ from cqs_lsp.languages.ecmascript import manifests
 from cqs_lsp.languages.language import Project, folders_holding
 
 _ENTRY_FIELDS = ("source", "main", "module", "types", "typings", "browser")
+_USUAL_ENTRIES = ("index", "src/index", "lib/index", "mod", "api")
 _DEPENDENCY_FIELDS = ("dependencies", "devDependencies", "peerDependencies")
 _LOCAL_PROTOCOLS = ("file:", "link:", "portal:")
 _PNPM_PACKAGES = re.compile(r"^packages:\s*(\[[^\]]*\]|(?:[ \t]*(?:[-#].*)?\n?)+)", re.MULTILINE)
@@ -56,6 +57,25 @@ def imported(specifier: str, manifest: str, project: Project) -> Iterator[str]:
 def entry_points(folder: str, project: Project) -> list[str]:
     manifest = _manifest(folder, project)
     return [entry for field in _ENTRY_FIELDS for entry in manifests.strings(manifest.get(field))]
+
+
+def public_targets(folder: str, project: Project) -> list[str]:
+    """Every path that a package offers to others. One may hold a `*`."""
+    exports = _manifest(folder, project).get("exports")
+    return [*_targets(exports), *entry_points(folder, project)] or [*_USUAL_ENTRIES]
+
+
+def is_published(folder: str, project: Project) -> bool:
+    manifest = _manifest(folder, project)
+    has_entry = "exports" in manifest or bool(entry_points(folder, project))
+    return has_entry and not manifest.get("private")
+
+
+def is_internal(folder: str, project: Project) -> bool:
+    """Whether only the other packages of its workspace can use it."""
+    return bool(_manifest(folder, project).get("private")) and any(
+        folder in _workspace(above, project).values() for above in project.folders_above(folder)
+    )
 
 
 def _manifest(folder: str, project: Project) -> manifests.Manifest:

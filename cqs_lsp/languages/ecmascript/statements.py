@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from cqs_lsp.facts.expressions import Expr
-from cqs_lsp.facts.records import EXPORTED, OTHER, PARTIAL
+from cqs_lsp.facts.records import ASSIGNED, EXPORTED, OTHER, PARTIAL
 from cqs_lsp.languages.ecmascript.assignments import AssignmentLowering
 from cqs_lsp.languages.ecmascript.conditions import Narrowed
 
@@ -15,14 +15,17 @@ class TypeScriptLowering(AssignmentLowering):
     def lower(self, root: Node) -> None:
         self.visit_children(root)
         self.settle_variables()
-        self.forget_undeclared_types()
+        self.settle_comments()
         merged = {(d.scope, d.name) for d in self.definitions if d.kind == "interface"}
+        accessors = {(d.scope, d.name) for d in self.definitions if d.kind == "property"}
         for definition in self.definitions:
             key = definition.scope, definition.name
             if key in self.listed_exports and definition.kind != "import":
                 definition.flags |= EXPORTED
             if definition.kind == "class" and key in merged:
                 definition.flags |= PARTIAL
+            if definition.kind == "field" and key in accessors:
+                definition.flags |= ASSIGNED
         if not self.is_module and b"require(" not in self.source:
             self.scopes[0].namespace = ""
 
