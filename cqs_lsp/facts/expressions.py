@@ -37,6 +37,7 @@ KEY: Final = 1 << 14  # a member of a record's literal, but a plain name in a co
 INACTIVE_USE: Final = 1 << 16  # in a branch of conditional compilation that is off by default
 QUALIFIER: Final = 1 << 17  # before a dot, where a value yields to its type of the same name
 ABBREVIATED: Final = 1 << 18  # may leave out `Language.omitted_suffix`
+DOCUMENTED: Final = 1 << 21  # in a doc comment: it is renamed, but not listed as a reference
 ARITY_SHIFT: Final = 24  # the bits from here count the type arguments that follow the name
 
 # Operators, with their operands.

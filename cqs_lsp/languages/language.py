@@ -71,11 +71,15 @@ class Language:
     open_types = False
     """Values may have members that their type does not declare."""
     identifier = r"[^\W\d]\w*"
+    sigils = b""
+    """Marks that start a word without being part of its name, as `$` does in `$x`."""
     types_name_files = False
     """A top-level type must stand in the file of its name."""
     named_arguments = False
     private_members_dispatch = False
     """A private method can be overridden."""
+    inherits_annotations = False
+    """A member or parameter that declares no type has that of the one it overrides."""
     inherits_constructors = False
     bases_declare_type_parameters = False
     """A type is generic in the type variables that its bases mention."""

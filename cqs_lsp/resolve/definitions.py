@@ -22,6 +22,9 @@ class Meaning(NamedTuple):
 
 def meaning_at(resolver: Resolver, unit: Unit, offset: int) -> Meaning:
     """A word that both defines and uses, such as an imported name, means what it uses."""
+    if sigils := unit.language.sigils:
+        ahead = resolver.workspace.source(unit.file)[offset : offset + 2]
+        offset += len(ahead) - len(ahead.lstrip(sigils))
     uses = unit.uses_at(offset)
     symbols = unit.symbols_at(offset)
     # Between two words, the one that starts here wins.

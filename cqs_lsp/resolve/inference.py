@@ -151,6 +151,8 @@ class Inference:
         """A variable's type, or a function's result."""
         unit, definition = symbol.unit, symbol.definition
         declared = self.of_expression(unit, definition.type)
+        if declared is UNKNOWN and unit.language.inherits_annotations:
+            declared = self._resolver.members.inherited_type(symbol)
         if declared is UNKNOWN:
             unit.inferred.add(symbol)
             return self.of_expression(unit, definition.value)

@@ -234,6 +234,23 @@ class Members:
                 return found
         return unsure
 
+    def inherited_type(self, symbol: Symbol) -> Type:
+        """The nearest type that an ancestor declares for this member, or for this parameter."""
+        resolver, hierarchy = self._resolver, self._resolver.hierarchy
+        is_parameter = symbol.definition.kind == "parameter"
+        member = next(symbol.unit.owners(symbol.definition.scope)) if is_parameter else symbol
+        own = hierarchy.type_of_member(member)
+        request = Request(member.unit, member.name, member.definition.space)
+        for ancestor in hierarchy.lineage(own).ancestors[1:] if own else ():
+            for base in _members(ancestor.symbol, request):
+                for other in base.parameters if is_parameter else [base]:
+                    declared = resolver.type_of(other.unit, other.definition.type)
+                    if other.name == symbol.name and declared is not UNKNOWN:
+                        declared = substitute(declared, hierarchy.generics(ancestor))
+                        if not (other.unit.is_prelude and type(declared) is Variable):
+                            return declared
+        return UNKNOWN
+
     def constructors(self, instance: Instance) -> list[Hit]:
         """Those of the nearest type in the lineage that has any."""
         hierarchy = self._resolver.hierarchy

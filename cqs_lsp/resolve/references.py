@@ -85,7 +85,8 @@ def reference_sites(
     is_plausible = plausible(resolver, group[0])
     references = find_references(resolver, group, checkpoint, within)
     uses = [reference.use for reference in references if is_plausible(reference)]
-    sites = {Site(use.unit, use.at, use.end) for use in uses if not use.traits & x.IMPLICIT}
+    unlisted = x.IMPLICIT if within else x.IMPLICIT | x.DOCUMENTED
+    sites = {Site(use.unit, use.at, use.end) for use in uses if not use.traits & unlisted}
     for unit, name in {(use.unit, use.name) for use in uses if use.traits & x.IMPORT}:
         for alias in aliases(resolver, unit, name, set(group)):
             if not alias.definition.flags & ANONYMOUS:
