@@ -1,6 +1,14 @@
 """The keys under which the workspace finds the files that define something."""
 
-from cqs_lsp.facts.records import ANONYMOUS, FILE_LOCAL, Definition, Facts, Scope, Summary
+from cqs_lsp.facts.records import (
+    ANONYMOUS,
+    FILE_LOCAL,
+    OUTLINED_ANYWHERE,
+    Definition,
+    Facts,
+    Scope,
+    Summary,
+)
 
 _NEVER_SHARED = frozenset({"parameter", "type_parameter", "label", "import"})
 
@@ -41,7 +49,7 @@ def in_namespace(definition: Definition, scope: Scope) -> bool:
 
 
 def summarise(facts: Facts) -> Summary:
-    keys = set()
+    keys, inner_names = set(), set()
     scopes = facts.scopes
     for definition in facts.definitions:
         scope = scopes[definition.scope]
@@ -51,8 +59,11 @@ def summarise(facts: Facts) -> Summary:
             keys.add(definition_key(definition.name))
             if scope.namespace is not None and in_namespace(definition, scope):
                 keys.add(namespace_member_key(scope.namespace, definition.name))
+        elif definition.kind in OUTLINED_ANYWHERE:
+            inner_names.add(definition.name)
     for namespace in {scope.namespace for scope in scopes if scope.kind != "class"}:
         while namespace:
             keys.add(namespace_key(namespace))
             namespace = namespace.rpartition(".")[0]
-    return Summary("\n{}\n".format("\n".join(facts.names)), "\n".join(keys))
+    words = "\n{}\n".format("\n".join(facts.names))
+    return Summary(words, "\n".join(keys), "\n".join(inner_names))

@@ -35,6 +35,7 @@ Kind = Literal[
 ]
 TYPE_KINDS: Final = frozenset({"class", "interface", "struct", "enum", "trait", "object"})
 FUNCTION_KINDS: Final = frozenset({"function", "method", "constructor", "test", "lambda"})
+OUTLINED_ANYWHERE: Final = (FUNCTION_KINDS | TYPE_KINDS | {"extension"}) - {"lambda"}
 
 # Name spaces. A use sees a definition when the two share one.
 VALUE: Final = 1
@@ -126,3 +127,4 @@ class Summary(Struct, array_like=True, gc=False):
 
     words: str  # each name used, between line ends
     keys: str  # lines; see `keys`
+    inner_names: str = ""  # lines: the functions and types that have no key, such as local ones

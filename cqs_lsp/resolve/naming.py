@@ -1,10 +1,8 @@
 """What symbols are called, and which one encloses a place."""
 
-from cqs_lsp.facts.records import FUNCTION_KINDS, TYPE_KINDS
+from cqs_lsp.facts.records import FUNCTION_KINDS, OUTLINED_ANYWHERE
 from cqs_lsp.resolve.units import Symbol, Unit
 from cqs_lsp.text.paths import basename
-
-_OUTLINED_ANYWHERE = (FUNCTION_KINDS | TYPE_KINDS | {"extension"}) - {"lambda"}
 
 
 def display_name(symbol: Symbol) -> str:
@@ -28,7 +26,7 @@ def is_outlined(symbol: Symbol) -> bool:
     """Whether an outline lists it: not a local variable, a parameter or an import."""
     if symbol.owner and symbol.owner.definition.at == symbol.definition.at and symbol.owner.name:
         return False  # the compiler writes it, as it does a record's `Deconstruct`
-    return bool(symbol.name) and (symbol.is_shared or symbol.definition.kind in _OUTLINED_ANYWHERE)
+    return bool(symbol.name) and (symbol.is_shared or symbol.definition.kind in OUTLINED_ANYWHERE)
 
 
 def enclosing_symbol(unit: Unit, offset: int) -> Symbol:
