@@ -43,6 +43,8 @@ class Language:
     """Built-in types, declared in the language itself. What they lead to counts as outside."""
     prelude_language = ""
     """The language that the prelude is written in, if this one cannot declare types."""
+    builds_on = ""
+    """The language whose prelude lies beneath this one's."""
     standard_modules: frozenset[str] = frozenset()
     """First segments of outside modules whose members the prelude declares, by bare name."""
     declaration_suffixes: tuple[str, ...] = ()
@@ -68,6 +70,10 @@ class Language:
     """A plain name never means an extension function of `this`, or of anything opened."""
     opens_inner_namespaces = True
     """Opening a namespace makes those inside it plain names."""
+    implicit_receivers = False
+    """Lambdas and extensions bring their own `this`, and a class's `value` is its companion."""
+    accessors: Literal["none", "methods", "properties"] = "none"
+    """How it spells what another language of its family spells the other way: `getA()` or `a`."""
     open_types = False
     """Values may have members that their type does not declare."""
     identifier = r"[^\W\d]\w*"

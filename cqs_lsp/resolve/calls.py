@@ -5,7 +5,15 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.expressions import Expr
-from cqs_lsp.facts.records import DECLARATION, KEYWORD_ONLY, OPTIONAL, RECEIVER, STATIC, VARIADIC
+from cqs_lsp.facts.records import (
+    ANONYMOUS,
+    DECLARATION,
+    KEYWORD_ONLY,
+    OPTIONAL,
+    RECEIVER,
+    STATIC,
+    VARIADIC,
+)
 from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.types import (
     NOTHING,
@@ -121,6 +129,8 @@ class Calls:
                     types.append(substitute(self.parameter_type(parameter), generics, hit.receiver))
             elif isinstance(callee, Outside):
                 types.append(VAGUE)
+            elif isinstance(callee, Meta) and unit.language.single_method_interfaces:
+                types.append(callee.type)  # an interface, made of a lambda
             elif (signature := self.signature(callee)) and index < len(signature.parameters):
                 types.append(signature.parameters[index])
         return union(types) if types else UNKNOWN
@@ -145,6 +155,8 @@ class Calls:
         """Those that the arguments fill."""
         parameters = hit.symbol.parameters
         if parameters and parameters[0].definition.flags & RECEIVER:
+            if parameters[0].definition.flags & ANONYMOUS and hit.receiver:
+                return parameters[1:]
             if hit.symbol.definition.receiver and isinstance(hit.receiver, Instance):
                 if hit.receiver.symbol is self._resolver.hierarchy.type_of_member(hit.symbol):
                     return parameters  # an extension, called by its plain name in its own class
@@ -162,8 +174,10 @@ class Calls:
         fits, spread = True, False
         for argument in unit.operands(call)[1:]:
             operator, parameter = unit.operator(argument), None
-            if operator == x.NAMED:
-                name = unit.names[unit.expressions[2 - argument]]
+            name = unit.names[unit.expressions[2 - argument]] if operator == x.NAMED else None
+            if name == "":  # a lambda after the parentheses
+                parameter = waiting.pop() if waiting and waiting[-1] is parameters[-1] else None
+            elif name:
                 rest = [
                     p for p in parameters if ~p.definition.flags & (VARIADIC | KEYWORD_ONLY) == 0
                 ]
@@ -305,7 +319,8 @@ class Calls:
     def _signature_pairs(self, wanted: Type, given: Type) -> list[tuple[Type, Type]]:
         if (ours := self.signature(wanted)) and (theirs := self.signature(given)):
             parameters = zip(ours.parameters, theirs.parameters, strict=False)
-            return [(ours.result, theirs.result), *parameters]
+            receivers = (ours.receiver or UNKNOWN, theirs.receiver or UNKNOWN)
+            return [(ours.result, theirs.result), *parameters, receivers]
         return []
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.keys import definition_key
-from cqs_lsp.facts.records import PRIVATE
+from cqs_lsp.facts.records import ANONYMOUS, PRIVATE
 from cqs_lsp.resolve.resolver import Resolver
 from cqs_lsp.resolve.types import Certainty
 from cqs_lsp.resolve.units import Symbol, Unit, Use
@@ -49,7 +49,9 @@ def meaning_of(resolver: Resolver, use: Use) -> tuple[list[Symbol], Certainty]:
     binding = resolver.bind(use.unit, use.row)
     symbols = bound_symbols(resolver, use.unit, use.row)
     if symbols:
-        return symbols, "resolved"
+        # A constructor that its type's header declares has no name but the type's.
+        is_unnamed = all(s.definition.flags & ANONYMOUS and s.owner for s in symbols)
+        return (binding.symbols if is_unnamed and use.traits & x.CONSTRUCT else symbols), "resolved"
     if binding.via and use.form == x.NAME:  # an outside name leads to its import
         return [binding.via], "outside"
     if binding.certainty == "unknown" and (fallback := resolver.members.fallback(use)):

@@ -88,7 +88,8 @@ class Groups:
             return False
         if not language.overloads:
             return (ours.flags ^ theirs.flags) & STATIC == 0
-        if ours.kind in FUNCTION_KINDS and theirs.kind in FUNCTION_KINDS:
+        is_extension = bool(ours.receiver or theirs.receiver)
+        if is_extension or (ours.kind in FUNCTION_KINDS and theirs.kind in FUNCTION_KINDS):
             key = self._resolver.overloads.signature_key
             return key(Hit(symbol)) == key(Hit(other))
         return FUNCTION_KINDS.isdisjoint((ours.kind, theirs.kind))

@@ -55,6 +55,13 @@ class Hierarchy:
         arguments = tuple(map(Variable, self.type_parameters(owner)))
         return Instance(self.canonical(owner), arguments, is_self=True)
 
+    def companion(self, symbol: Symbol) -> Instance | None:
+        """The object that a type's name stands for."""
+        if not symbol.unit.language.implicit_receivers:
+            return None
+        companion = self._resolver.type_of(symbol.unit, symbol.definition.value)
+        return companion if isinstance(companion, Instance) else None
+
     def type_of_member(self, member: Symbol) -> Symbol | None:
         """The type that a member belongs to, through any extension block."""
         owner = member.owner
@@ -93,7 +100,7 @@ class Hierarchy:
             symbols = user.symbols_named(name)
         else:
             symbols = self._resolver.defined(user.family, extension_key(name), name)
-        prelude = self._resolver.prelude(user)
+        prelude = self._resolver.prelude_naming(user, name)
         symbols += prelude.symbols_named(name) if prelude else []
         return [symbol for symbol in symbols if symbol.definition.receiver]
 

@@ -159,8 +159,9 @@ class Inference:
         return declared
 
     def builtin(self, user: Unit, name: str, arguments: tuple[Type, ...] = ()) -> Type:
-        prelude = self._resolver.prelude(user)
-        for symbol in prelude.symbols_in(0, name) if prelude else ():
+        for symbol in (
+            s for unit in self._resolver.preludes(user) for s in unit.symbols_in(0, name)
+        ):
             if symbol.definition.kind in TYPE_KINDS or symbol.definition.kind == "alias":
                 return self.instance_of(self.of_symbol(symbol), arguments)
         return Outside(name, is_instance=True)
@@ -238,6 +239,16 @@ class Inference:
                 subject, name = self.of_expression(unit, first), unit.names[operands[2]]
                 value = self.of_expression(unit, operands[3]) if operands[3] else None
                 return narrowing.by_member(resolver, unit, subject, bool(operands[1]), name, value)
+            case x.EXTENDING:
+                function, extended = self._each(unit, operands)
+                assert isinstance(function, Signature)
+                return Signature(function.result, function.parameters, extended)
+            case x.EXTENDED:
+                return self._extended(unit, *operands)
+            case x.ALSO:
+                return narrowing.also(resolver, *self._each(unit, operands))
+            case x.COMMON:
+                return narrowing.common(resolver, self._each(unit, operands))
             case x.NAMESPACE:
                 return Namespace(unit.names[first])
             case x.EXPECTED:
@@ -258,6 +269,18 @@ class Inference:
             else:
                 items.append(self.of_expression(unit, otherwise))
         return union(items)
+
+    def _extended(self, unit: Unit, function: Expr, otherwise: Expr | None = None) -> Type:
+        """What `this` is in a lambda; NOTHING if the lambda is known to leave it alone."""
+        expected = self.of_expression(unit, function)
+        for option in options_of(expected):
+            if isinstance(option, Signature) and option.receiver:
+                return option.receiver
+        if otherwise is not None:
+            return self.of_expression(unit, otherwise)
+        return (
+            VAGUE if isinstance(expected, Outside) else UNKNOWN if expected is UNKNOWN else NOTHING
+        )
 
     def _applied(self, generic: Type, arguments: tuple[Type, ...]) -> Type:
         if isinstance(generic, Meta):

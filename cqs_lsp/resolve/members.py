@@ -1,10 +1,10 @@
 """Looks a name up in whatever stands before the dot."""
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from cqs_lsp.facts import expressions as x
-from cqs_lsp.facts.records import ASSIGNED, FUNCTION_KINDS, STATIC
+from cqs_lsp.facts.records import ASSIGNED, EXPORTED, FUNCTION_KINDS, STATIC, TYPE
+from cqs_lsp.resolve.accessors import through_accessor
 from cqs_lsp.resolve.overloads import PERHAPS, UNLIKELY
 from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.types import (
@@ -28,6 +28,7 @@ from cqs_lsp.resolve.types import (
     Type,
     Union,
     Variable,
+    merged,
     substitute,
     union,
 )
@@ -42,8 +43,10 @@ class Members:
         self._resolver = resolver
 
     def find(self, receiver: Type, request: Request) -> Binding:
-        binding = self._declared(receiver, receiver, request)
+        binding = self.declared(receiver, receiver, request)
         language = request.unit.language
+        if language.accessors != "none" and all(_is_out_of_reach(h, request) for h in binding.hits):
+            binding = through_accessor(self._resolver, receiver, request) or binding
         if language.extensions == "none":
             return binding
         if not binding.hits:
@@ -56,7 +59,7 @@ class Members:
         """For a name with no dot before it, in the type around it or in something opened."""
         language = request.unit.language
         if language.extensions_need_a_dot:
-            binding = self._declared(holder, holder, request)
+            binding = self.declared(holder, holder, request)
         else:
             binding = self.find(holder, request)
         if isinstance(binding.value, Namespace) and not language.opens_inner_namespaces:
@@ -71,7 +74,7 @@ class Members:
         found = self.find(self._resolver.type_of(use.unit, use.receiver), Request(use.unit, name))
         return found if found.hits else None
 
-    def _declared(self, type_: Type, receiver: Type, request: Request) -> Binding:
+    def declared(self, type_: Type, receiver: Type, request: Request) -> Binding:
         """Looks in `type_`, which is the receiver's own type or one that it stands for."""
         resolver = self._resolver
         if type(type_) is Instance:
@@ -82,11 +85,17 @@ class Members:
             case Outside():
                 return self._in_outside(type_, receiver, request)
             case Meta(Union(options)):
-                return _merged(self.find(Meta(option), request) for option in options)
+                return merged(self.find(Meta(option), request) for option in options)
+            case Meta(Instance(symbol) as own) if companion := resolver.hierarchy.companion(symbol):
+                binding = self.declared(own, receiver, request)
+                if binding.hits and binding.hits[0].symbol.definition.space & TYPE:
+                    return binding
+                shared = self.declared(companion, companion, request)
+                return shared if shared.hits else binding
             case Meta(inner):
-                return self._declared(inner, receiver, request)
+                return self.declared(inner, receiver, request)
             case Union(options):
-                return _merged(self.find(option, request) for option in options)
+                return merged(self.find(option, request) for option in options)
             case Super(instance):
                 return self._in_instance(instance, instance, request, skip=1)
             case Namespace(name):
@@ -98,8 +107,8 @@ class Members:
                 if bound is None:
                     return self._in_root(receiver, request) or UNBOUND
                 if isinstance(bound, Union):
-                    return _merged(self._declared(b, receiver, request) for b in bound.options)
-                return self._declared(bound, receiver, request)
+                    return merged(self.declared(b, receiver, request) for b in bound.options)
+                return self.declared(bound, receiver, request)
             case Tuple(items):
                 name = request.unit.language.tuple_type
                 return self.find(
@@ -174,7 +183,7 @@ class Members:
         return resolver.scopes.settle_hits(hits, request)
 
     def _in_root(self, receiver: Type, request: Request) -> Binding | None:
-        prelude = self._resolver.prelude(request.unit)
+        prelude = self._resolver.prelude_naming(request.unit, request.unit.language.root_type)
         if prelude is None or request.name not in prelude.named:
             return None
         roots = prelude.symbols_in(0, request.unit.language.root_type)
@@ -270,6 +279,12 @@ def _members(part: Symbol, request: Request) -> list[Symbol]:
     return [s for s in symbols if s.definition.space & request.traits]
 
 
+def _is_out_of_reach(hit: Hit, request: Request) -> bool:
+    """Such as the field behind another language's getter."""
+    is_foreign = hit.symbol.unit.language is not request.unit.language
+    return is_foreign and not hit.symbol.definition.flags & EXPORTED
+
+
 def _is_declared(member: Symbol) -> bool:
     kind = member.definition.kind
     is_typed = kind not in FUNCTION_KINDS and member.definition.type != 0
@@ -283,15 +298,3 @@ def _on_the_right_side(hits: list[Hit], receiver: Type) -> list[Hit]:
         return hits
     wanted = STATIC if isinstance(receiver, Meta) else 0
     return [hit for hit in hits if hit.symbol.definition.flags & STATIC == wanted] or hits
-
-
-def _merged(bindings: Iterable[Binding]) -> Binding:
-    options = list(bindings)
-    hits = tuple(hit for binding in options for hit in binding.hits)
-    unsure = any(b.is_partial or b.value is UNKNOWN for b in options)
-    if hits:
-        return Binding(hits, is_partial=unsure)
-    known = [binding for binding in options if binding.certainty != "unknown"]
-    if not known:
-        return UNBOUND
-    return Binding(value=known[0].value, is_partial=unsure)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from cqs_lsp.resolve.accessors import foreign_mentions
 from cqs_lsp.resolve.units import Symbol, Unit
 from cqs_lsp.text.paths import basename, parent
 
@@ -32,6 +33,7 @@ def mentions(
                 for alias in aliases(resolver, unit, name, targets):
                     if alias.name not in names:
                         names.append(alias.name)
+        yield from foreign_mentions(resolver, symbols[0])
 
 
 def aliases(resolver: "Resolver", unit: Unit, name: str, targets: set[Symbol]) -> list[Symbol]:

@@ -1,5 +1,6 @@
 """What is left of a type once a condition is known to hold, or to fail."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from cqs_lsp.resolve.request import Request
@@ -55,6 +56,33 @@ def by_member(
 
     kept = list(filter(may_remain, subject.options))
     return union(kept) if kept else subject
+
+
+def also(resolver: "Resolver", value: Type, tested: Type) -> Type:
+    """A value that has two types: the more derived, or else the members of both."""
+    if not is_known(tested):
+        return union((value, tested))
+    as_ancestor = resolver.hierarchy.as_ancestor
+    if not isinstance(value, Instance) or value.symbol.unit.is_prelude:
+        return tested
+    if isinstance(tested, Instance):
+        if as_ancestor(value, tested.symbol):
+            return value
+        if as_ancestor(tested, value.symbol):
+            return tested
+    return union((tested, value))
+
+
+def common(resolver: "Resolver", types: Sequence[Type]) -> Type:
+    """The nearest type that all derive from; their union if they share none."""
+    hierarchy, either = resolver.hierarchy, union(types)
+    first, *others = options_of(either)
+    instances = [other for other in others if isinstance(other, Instance)]
+    if others and isinstance(first, Instance) and len(instances) == len(others):
+        for ancestor in hierarchy.lineage(first.symbol).ancestors:
+            if all(hierarchy.as_ancestor(other, ancestor.symbol) for other in instances):
+                return hierarchy.as_ancestor(first, ancestor.symbol) or ancestor
+    return either
 
 
 def _is_a(resolver: "Resolver", unit: Unit, option: Type, tested: Type) -> bool:

@@ -91,14 +91,17 @@ class Overloads:
 
     def worst_fit(self, hit: Hit, unit: Unit, call: Expr) -> int:
         """That of the argument which suits its parameter least."""
+        return min(self.fits(hit, unit, call), default=EXACT)
+
+    def fits(self, hit: Hit, unit: Unit, call: Expr) -> list[int]:
+        """Those of the arguments that find a parameter."""
         resolver = self._resolver
         parameters = resolver.calls.pair(hit, unit, call).parameters
-        fits = (
+        return [
             self._fit_parameter(hit, parameter, resolver.type_of(unit, argument), unit)
             for parameter, argument in zip(parameters, unit.operands(call)[1:], strict=True)
             if parameter
-        )
-        return min(fits, default=EXACT)
+        ]
 
     def without_overridden(self, hits: Sequence[Hit]) -> list[Hit]:
         """Of methods with one signature, those of the type that comes first in the lineage."""
@@ -116,10 +119,13 @@ class Overloads:
         """Equal for a prototype and its body, and for a method and its override."""
         calls = self._resolver.calls
         return tuple(
-            _spelled(substitute(calls.parameter_type(parameter), hit.generics))
+            _spelled(self._erased(substitute(calls.parameter_type(parameter), hit.generics)))
             + "..." * bool(parameter.definition.flags & VARIADIC)
             for parameter in hit.symbol.parameters
         )
+
+    def _erased(self, type_: Type) -> Type:
+        return (isinstance(type_, Variable) and self._resolver.hierarchy.bound(type_)) or type_
 
     def _fit_parameter(self, hit: Hit, parameter: Symbol, given: Type, unit: Unit) -> int:
         wanted = substitute(self._resolver.calls.parameter_type(parameter), hit.generics)
@@ -216,6 +222,10 @@ class Overloads:
             count = len(calls.parameters(given.overloads[0]))
         if count != len(signature.parameters):
             return CONVERTED
+        if isinstance(given, Signature) and bool(given.receiver) != bool(signature.receiver):
+            return CONVERTED
+        if isinstance(wanted, Instance) and wanted.symbol.definition.kind == "interface":
+            return DERIVED  # a function type is preferred
         return EXACT - (isinstance(given, Function) and self._differs_in_void(signature, given))
 
     def _differs_in_void(self, wanted: Signature, given: Function) -> bool:

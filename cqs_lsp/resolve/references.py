@@ -61,8 +61,7 @@ def plausible(resolver: Resolver, symbol: Symbol) -> Callable[[Reference], bool]
         if reference.certainty == "resolved":
             return True
         binding = resolver.bind(use.unit, use.row)
-        prelude = resolver.prelude(use.unit)
-        if binding.certainty != "unknown" or (prelude and use.name in prelude.named):
+        if binding.certainty != "unknown" or resolver.prelude_naming(use.unit, use.name):
             return False
         if rivals is None:
             named = resolver.defined(symbol.unit.family, definition_key(symbol.name), symbol.name)

@@ -17,6 +17,7 @@ from cqs_lsp.resolve.memo import Memo
 from cqs_lsp.resolve.modules import Modules
 from cqs_lsp.resolve.overloads import Overloads
 from cqs_lsp.resolve.overrides import Overrides
+from cqs_lsp.resolve.receivers import Lookup
 from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.scopes import Scopes
 from cqs_lsp.resolve.types import UNFINISHED, Binding, Instance, Type, name_of, non_null
@@ -32,7 +33,7 @@ class Resolver:
         self.carried_edits = 0
         self.memo = Memo()
         self.units: dict[str, Unit | None] = {}
-        self._preludes: dict[str, Unit | None] = {}
+        self._preludes: dict[str, list[Unit]] = {}
         self.scopes = Scopes(self)
         self.modules = Modules(self)
         self.members = Members(self)
@@ -87,6 +88,8 @@ class Resolver:
             binding = self.scopes.find(request)
         elif form == x.MEMBER:
             holder = self.inference.of_expression(unit, receiver)
+            if unit.language.implicit_receivers:
+                return Lookup(self, request).member(holder)
             binding = self.members.find(holder, request)
             if request.traits & x.KEY and not binding.hits and type(holder) is Instance:
                 binding = self.scopes.find(request)
@@ -127,14 +130,26 @@ class Resolver:
         return [symbol for unit in units for symbol in unit.symbols_named(name)]
 
     def prelude(self, user: Unit) -> Unit | None:
-        language = user.language
+        return next(iter(self.preludes(user)), None)
+
+    def preludes(self, user: Unit) -> list[Unit]:
+        """Its language's own, then the one that this builds on."""
+        return self._preludes_of(user.language, user)
+
+    def prelude_naming(self, user: Unit, name: str) -> Unit | None:
+        """The first prelude that defines a name, at its top or as a member."""
+        return next((prelude for prelude in self.preludes(user) if name in prelude.named), None)
+
+    def _preludes_of(self, language: Language, user: Unit) -> list[Unit]:
         if language.name not in self._preludes:
-            unit = None
+            units = []
             if language.prelude is not None:
                 file = File(language.prelude.as_posix(), user.file.language)
-                unit = Unit(file, _prelude_facts(language), language, user.family)
-                unit.is_prelude = True
-            self._preludes[language.name] = unit
+                units.append(Unit(file, _prelude_facts(language), language, user.family))
+                units[0].is_prelude = True
+            if language.builds_on:
+                units += self._preludes_of(load(language.builds_on), user)
+            self._preludes[language.name] = units
         return self._preludes[language.name]
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.records import FUNCTION_KINDS, HIDDEN, INACTIVE, PROVIDER, Definition
+from cqs_lsp.resolve.receivers import Lookup
 from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.types import (
     NOTHING,
@@ -31,6 +32,8 @@ class Scopes:
 
     def find(self, request: Request) -> Binding:
         resolver, unit = self._resolver, request.unit
+        if unit.language.implicit_receivers:
+            return Lookup(resolver, request).name()
         by_scope = unit.by_scope(request.name)
         class_scope = unit.language.class_scope
         unsure = False
@@ -87,10 +90,8 @@ class Scopes:
         return next(filter(None, (resolver.modules.in_namespace(n, request) for n in names)), None)
 
     def builtin(self, request: Request) -> Binding | None:
-        prelude = self._resolver.prelude(request.unit)
-        if prelude is None or request.name not in prelude.named:
-            return None
-        symbols = prelude.symbols_in(0, request.name)
+        prelude = self._resolver.prelude_naming(request.unit, request.name)
+        symbols = prelude.symbols_in(0, request.name) if prelude else []
         return self.settle([s for s in symbols if not s.definition.receiver], request)
 
     def _visible(self, unit: Unit, scope: int, request: Request) -> list[Symbol]:

@@ -63,6 +63,7 @@ class Tuple(Type, frozen=True):
 class Signature(Type, frozen=True):
     result: Type
     parameters: tuple[Type, ...]
+    receiver: Type | None = None  # what `this` is in a lambda of this type
 
 
 class Module(Type, frozen=True):
@@ -126,6 +127,19 @@ def union(types: Iterable[Type]) -> Type:
     return Union(tuple(options)) if len(options) > 1 else options[0] if options else NOTHING
 
 
+def merged(bindings: Iterable[Binding]) -> Binding:
+    """The binding on a receiver that is one of several types."""
+    options = list(bindings)
+    hits = tuple(hit for binding in options for hit in binding.hits)
+    unsure = any(b.is_partial or b.value is UNKNOWN for b in options)
+    if hits:
+        return Binding(hits, is_partial=unsure)
+    known = [binding for binding in options if binding.certainty != "unknown"]
+    if not known:
+        return UNBOUND
+    return Binding(value=known[0].value, is_partial=unsure)
+
+
 def options_of(type_: Type) -> tuple[Type, ...]:
     return type_.options if type(type_) is Union else (type_,)
 
@@ -158,8 +172,8 @@ def variables_in(type_: Type) -> Iterator[Symbol]:
                 yield from variables_in(part)
         case Meta(inner):
             yield from variables_in(inner)
-        case Signature(result, parameters):
-            for part in (*parameters, result):
+        case Signature(result, parameters, extended):
+            for part in (*parameters, result, extended or NOTHING):
                 yield from variables_in(part)
 
 
@@ -182,9 +196,10 @@ def substitute(type_: Type, generics: Generics | None, receiver: Type | None = N
             return Tuple(_each(items, generics, receiver))
         case Meta(inner, parameters):
             return Meta(substitute(inner, generics, receiver), parameters)
-        case Signature(result, parameters):
+        case Signature(result, parameters, extended):
             result = substitute(result, generics, receiver)
-            return Signature(result, _each(parameters, generics, receiver))
+            extended = extended and substitute(extended, generics, receiver)
+            return Signature(result, _each(parameters, generics, receiver), extended)
         case Function(overloads) if generics:
             return Function(tuple(_within(hit, generics) for hit in overloads))
     return type_
