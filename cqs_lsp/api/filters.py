@@ -56,9 +56,10 @@ class Filters(Arguments):
 class Kinds(Arguments):
     kinds: Words = Field([], description="Only these, such as `function`, `class` or `section`.")
 
-    def checked_kinds(self) -> list[str]:
-        if unknown := [kind for kind in self.kinds if kind not in KINDS]:
-            raise UserError(f"kinds: '{unknown[0]}' is not one of {', '.join(sorted(KINDS))}")
+    def checked_kinds(self, *others: str) -> list[str]:
+        known = sorted([*KINDS, *others])
+        if unknown := [kind for kind in self.kinds if kind not in known]:
+            raise UserError(f"kinds: '{unknown[0]}' is not one of {', '.join(known)}")
         return self.kinds
 
 

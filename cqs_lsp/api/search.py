@@ -6,43 +6,24 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
+from cqs_lsp.api.activity import Activity
 from cqs_lsp.api.analysis import Analysis
 from cqs_lsp.api.arguments import Target
 from cqs_lsp.api.errors import UserError
-from cqs_lsp.api.filters import Filters, Kinds, Words
 from cqs_lsp.api.items import Json
-from cqs_lsp.api.search_results import Presentation, hits, present
+from cqs_lsp.api.search_notes import unsearched_notes
+from cqs_lsp.api.search_recent import recent_work
+from cqs_lsp.api.search_results import hits, present
 from cqs_lsp.api.search_routes import route
+from cqs_lsp.api.search_selection import Selection
 from cqs_lsp.api.search_service import SearchService
 from cqs_lsp.api.text_targets import find_block
 from cqs_lsp.search import ranking
 from cqs_lsp.search.corpus import Corpus, Mask
-from cqs_lsp.search.zones import EMBEDDED, SCOPES, Zone, zone_of
+from cqs_lsp.search.zones import EMBEDDED, Zone, zone_of
 from cqs_lsp.text.source import source_of_text
 
 ON_DEMAND = 16  # how many of a query's best candidates may be embedded for its sake
-
-
-class Selection(Filters, Kinds, Presentation):
-    scope: str = Field("all", description=f"One of {', '.join(SCOPES)}.")
-    tests: Literal["auto", "include", "exclude", "only"] = Field(
-        "auto", description="`auto` ranks tests and examples lower unless the query asks for them."
-    )
-    projects: Words = Field([], description="Further folders to search, each indexed before.")
-
-    def zones(self) -> set[Zone]:
-        if self.scope not in SCOPES:
-            raise UserError(f"scope: '{self.scope}' is not one of {', '.join(SCOPES)}")
-        zones = set(SCOPES[self.scope])
-        if self.tests == "only":
-            return zones & {Zone.TEST}
-        return zones - {Zone.TEST, Zone.EXAMPLE} if self.tests == "exclude" else zones
-
-    def allowed(self, analysis: Analysis, corpus: Corpus) -> Mask:
-        allowed = corpus.live & corpus.in_zones(self.zones())
-        if test := self.file_test(analysis.workspace):
-            allowed &= corpus.in_files(test)
-        return allowed & corpus.of_kinds(self.kinds) if self.checked_kinds() else allowed
 
 
 class SearchArguments(Selection):
@@ -57,6 +38,7 @@ class SearchArguments(Selection):
     )
     match: Literal["any", "all"] = Field("any", description="Of the query's terms.")
     file_names: bool = Field(False, description="Put files whose path holds every term first.")
+    remember: bool = Field(True, description="Add the query to the session's recent ones.")
 
 
 class SimilarArguments(Target, Selection):
@@ -65,15 +47,25 @@ class SimilarArguments(Target, Selection):
 
 def search(analysis: Analysis, arguments: SearchArguments) -> Json:
     """Finds the functions, classes and doc sections that best answer a question or keywords."""
-    query = arguments.query.encode(errors="replace").decode()
+    query = arguments.query
     if not query.strip():
         raise UserError("query: it is blank")
     if arguments.mode == "semantic" and arguments.ranker != "hybrid":
         raise UserError(
             f"ranker: '{arguments.ranker}' ranks by words, and mode 'semantic' does not"
         )
-    if arguments.mode == "auto" and (answer := _routed(analysis, query, arguments)):
+    is_auto = arguments.mode == "auto"
+    if is_auto and (answer := recent_work(analysis, query, arguments)):
         return answer
+    answer = (is_auto and _routed(analysis, query, arguments)) or _ranked(
+        analysis, query, arguments
+    )
+    if arguments.remember:
+        analysis.service(Activity).searched(query)
+    return answer
+
+
+def _ranked(analysis: Analysis, query: str, arguments: SearchArguments) -> Json:
     state = analysis.service(SearchService).state
     by_meaning = arguments.mode in ("auto", "semantic") and arguments.ranker == "hybrid"
     if by_meaning:
@@ -113,6 +105,8 @@ def search(analysis: Analysis, arguments: SearchArguments) -> Json:
     if meaning:
         mode = "hybrid" if request.by_words else "semantic"
     notices = state.notices(by_meaning, meaning is not None)
+    if arguments.scope == "notes":
+        notices += unsearched_notes(corpus)
     return present(hits(analysis, corpus, ranked), arguments) | {"mode": mode, "notices": notices}
 
 
@@ -148,22 +142,14 @@ def similar(analysis: Analysis, arguments: SimilarArguments) -> Json:
 
 
 def _routed(analysis: Analysis, query: str, arguments: SearchArguments) -> Json | None:
-    zones, kinds = arguments.zones(), arguments.checked_kinds()
-    routed = (
-        route(analysis, query) if arguments.scope != "docs" and not arguments.projects else None
-    )
+    is_for_code = arguments.scope in ("all", "code") and not arguments.categories
+    routed = route(analysis, query) if is_for_code and not arguments.projects else None
     if routed is None:
         return None
-    test = arguments.file_test(analysis.workspace)
-    found = [
-        hit
-        for hit in routed.hits
-        if zone_of(hit.page.path) in zones
-        and (not kinds or hit.entry.kind in kinds)
-        and (test is None or test(hit.page.file.path, hit.page.path))
-    ]
+    found = arguments.among(analysis, routed.hits)
     description = routed.description | {"total": len(found)}
-    return present(found, arguments) | {"mode": "graph", "route": description, "notices": []}
+    about = {"mode": "graph", "route": description, "notices": routed.notices}
+    return present(found, arguments) | about
 
 
 def _holding(analysis: Analysis, corpus: Corpus, text: str, allowed: Mask) -> Mask:

@@ -9,6 +9,7 @@ from cqs_lsp.api.analysis import Analysis
 from cqs_lsp.api.excerpts import Page
 from cqs_lsp.api.filters import Budgets
 from cqs_lsp.api.items import Json
+from cqs_lsp.api.search_notes import note_fields
 from cqs_lsp.facts.records import FUNCTION_KINDS
 from cqs_lsp.languages.outlines import Outlined
 from cqs_lsp.search.budgets import Budget
@@ -20,7 +21,7 @@ LONG_TYPE_LINES = 120  # past this, a class is shown by its head
 
 
 class Presentation(Budgets):
-    limit: int = Field(10, ge=1, le=1000)
+    limit: int = Field(10, ge=1, le=1000, description="The most results.")
     files_only: bool = Field(False, description="One result a file, without code.")
     merge_lines: int | None = Field(
         None, ge=0, le=1000, description="Join results that are at most this many lines apart."
@@ -52,7 +53,10 @@ def hits(analysis: Analysis, corpus: Corpus, ranked: Iterable[tuple[int, float]]
         )
         is_long = row["lines"] > LONG_TYPE_LINES and entry.kind not in FUNCTION_KINDS
         is_cut = is_long and entry.start < row["head_end"] < entry.end
-        yield Hit(pages[place.path], entry, score, int(row["head_end"]) if is_cut else None)
+        hit = Hit(pages[place.path], entry, score, int(row["head_end"]) if is_cut else None)
+        if entry.kind == "note":
+            hit.head_end, hit.extra = None, note_fields(place.path)
+        yield hit
 
 
 def present(found: Iterable[Hit], wishes: Presentation) -> Json:

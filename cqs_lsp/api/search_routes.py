@@ -11,9 +11,8 @@ from cqs_lsp.api.excerpts import Page
 from cqs_lsp.api.filters import Filters
 from cqs_lsp.api.items import Json, item
 from cqs_lsp.api.search_results import Hit
-from cqs_lsp.api.symbols import definitions, has_outline
+from cqs_lsp.api.symbols import NameQuery, has_outline
 from cqs_lsp.languages.outlines import Outlined
-from cqs_lsp.search.patterns import Pattern
 from cqs_lsp.search.zones import zone_of
 from cqs_lsp.text.paths import path_of_uri
 
@@ -23,6 +22,7 @@ MAX_TARGETS = 8
 class Routed(NamedTuple):
     hits: list[Hit]
     description: Json  # the answer's `route`
+    notices: list[str]
 
 
 class Route(NamedTuple):
@@ -45,7 +45,7 @@ def _name_in(match: re.Match[str]) -> str:
 
 
 def _defined(analysis: Analysis, name: str) -> list[Hit]:
-    last = Pattern(name.rpartition(".")[2], literal=True, case="sensitive")
+    query = NameQuery(name.rpartition(".")[2], regex=False, case="sensitive")
     files = [
         f
         for f in Filters.model_construct().files(analysis.workspace)
@@ -53,7 +53,9 @@ def _defined(analysis: Analysis, name: str) -> list[Hit]:
     ]
     found = [
         Hit(page, entry, 1)
-        for page, entry in definitions(analysis, files, last)
+        for rank, page in query.pages(analysis, files)
+        if rank[0] == 0
+        for entry in page.outline
         if f".{_module(page.path)}.{_qualified(entry)}".endswith(f".{name}")
     ]
     return sorted(found, key=lambda hit: zone_of(hit.page.path))
@@ -70,7 +72,8 @@ def _module(relative_path: str) -> str:
 
 def _definition(analysis: Analysis, match: re.Match[str]) -> Routed | None:
     found = _defined(analysis, _name_in(match))
-    return Routed(found, {"relation": "definition", "name": _name_in(match)}) if found else None
+    description = {"relation": "definition", "name": _name_in(match)}
+    return Routed(found, description, []) if found else None
 
 
 def _modules(analysis: Analysis, name: str) -> list[Json]:
@@ -99,6 +102,10 @@ def _related(relation: str, analysis: Analysis, match: re.Match[str]) -> Routed 
         return None
     pages: dict[str, Page] = {}
     found: dict[tuple[str, int], Hit] = {}
+    notices = []
+    if len(targets) > 1:
+        answered = "all" if len(targets) <= MAX_TARGETS else f"the first {MAX_TARGETS}"
+        notices.append(f"{len(targets)} things are named {name}; this is for {answered} of them")
     for target in targets[:MAX_TARGETS]:
         place = {
             "textDocument": {"uri": target["uri"]},
@@ -106,16 +113,20 @@ def _related(relation: str, analysis: Analysis, match: re.Match[str]) -> Routed 
         }
         if target["kind"] == "module" and relation in ("imports", "importedBy"):
             place = {"symbol": path_of_uri(target["uri"])}
-        for result in run_command(analysis, "cqs.related", place | {"relation": asked})["results"]:
+        answer = run_command(analysis, "cqs.related", place | {"relation": asked})
+        notices += answer["warnings"]
+        for result in answer["results"]:
             path = path_of_uri(result["uri"])
             if path in analysis.workspace.files:
                 page = pages[path] = pages.get(path) or Page(analysis, path)
                 hit = _hit(analysis, page, result)
                 if hit.score > found.setdefault((path, hit.entry.start), hit).score:
                     found[path, hit.entry.start] = hit
+    if not found and asked in ("implementations", "references") and re.fullmatch("[a-z]+", name):
+        return None  # "what implements retry" is likelier to mean the word
     ordered = sorted(found.values(), key=lambda hit: (-hit.score, zone_of(hit.page.path)))
     description = {"relation": asked, "name": name, "targets": targets[:MAX_TARGETS]}
-    return Routed(ordered, description | {"moreTargets": max(len(targets) - MAX_TARGETS, 0)})
+    return Routed(ordered, description, list(dict.fromkeys(notices)))
 
 
 def _hit(analysis: Analysis, page: Page, result: Json) -> Hit:

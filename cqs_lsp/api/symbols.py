@@ -1,7 +1,8 @@
 """`cqs.symbols`."""
 
+from bisect import insort
 from collections.abc import Callable, Iterator
-from functools import cache, lru_cache
+from functools import cache
 
 from pydantic import Field
 
@@ -12,9 +13,12 @@ from cqs_lsp.api.filters import Filters, Kinds
 from cqs_lsp.api.items import Json
 from cqs_lsp.languages.outlines import Outlined, outline_language
 from cqs_lsp.search.patterns import BadPattern, Case, Pattern
-from cqs_lsp.search.zones import zone_of
+from cqs_lsp.search.zones import Zone, zone_of
 from cqs_lsp.workspace.files import File
 from cqs_lsp.workspace.index import FILES_WORTH_WORKERS
+
+Rank = tuple[int, int, int]  # distance from the query, zone, and length; the least is best
+_NO_MATCH = 3
 
 
 class SymbolsArguments(Filters, Kinds):
@@ -23,49 +27,30 @@ class SymbolsArguments(Filters, Kinds):
     )
     regex: bool = Field(False, description="The query is a regular expression for the name.")
     case: Case = Field("smart", description="`smart` ignores case unless there is a capital.")
-    limit: int = Field(100, ge=1, le=100_000)
+    limit: int = Field(100, ge=1, le=100_000, description="The most results.")
 
 
 def symbols(analysis: Analysis, arguments: SymbolsArguments) -> Json:
     """Lists definitions by name: whole names first, then by start, then by any part."""
-    query, kinds = arguments.query, arguments.checked_kinds()
-    files = arguments.files(analysis.workspace)
+    kinds, limit = arguments.checked_kinds(), arguments.limit
     # Headings are many, and would bury the code's names.
     with_sections = "section" in kinds or bool(arguments.languages or arguments.paths)
-    files = [file for file in files if has_outline(file, with_sections)]
-    is_qualified = not arguments.regex and "." in query.strip(".")
-    found: list[tuple[tuple[int, ...], Page, Outlined]] = []
+    files = [f for f in arguments.files(analysis.workspace) if has_outline(f, with_sections)]
+    found: list[tuple[Rank, Page, Outlined]] = []
     try:
-        whole = Pattern(query, literal=not arguments.regex, case=arguments.case)
-        last = Pattern(query.rpartition(".")[2], literal=True, case=arguments.case)
-        closeness = cache(lambda name: _closeness(whole, name))
-        for page, entry in definitions(analysis, files, last if is_qualified else whole):
-            name = f"{entry.container}.{entry.name}" if is_qualified else entry.name
-            is_named = not is_qualified or last.spans(entry.name, 1)
-            if (not kinds or entry.kind in kinds) and is_named and (rank := closeness(name)):
-                found.append(((-rank, _zone(page.path), len(name)) if query else (), page, entry))
-            if not query and len(found) > arguments.limit:
+        query = NameQuery(arguments.query, regex=arguments.regex, case=arguments.case)
+        for best_rank, page in query.pages(analysis, files):
+            if len(found) > limit and found[limit][0] <= best_rank:
                 break
+            for rank, entry in query.matches(page):
+                if not kinds or entry.kind in kinds:
+                    insort(found, (rank, page, entry), key=lambda one: one[0])
     except BadPattern as error:
         raise UserError(f"query: {error}") from None
-    found.sort(key=lambda one: one[0])
     return {
-        "results": [page.item(entry) for _, page, entry in found[: arguments.limit]],
-        "truncated": len(found) > arguments.limit,
+        "results": [page.item(entry) for _, page, entry in found[:limit]],
+        "truncated": len(found) > limit,
     }
-
-
-def definitions(
-    analysis: Analysis, files: list[File], name: Pattern
-) -> Iterator[tuple[Page, Outlined]]:
-    """The outlines of the files that may define a matching name."""
-    if len(files) > FILES_WORTH_WORKERS:
-        analysis.workspace.index.complete()
-    for file in files:
-        analysis.checkpoint()
-        if file.summary is None or name.spans(file.summary.words, 1) or name.needs_whole_text:
-            page = Page(analysis, file.path)
-            yield from ((page, entry) for entry in page.outline)
 
 
 def has_outline(file: File, with_sections: bool) -> bool:
@@ -73,12 +58,50 @@ def has_outline(file: File, with_sections: bool) -> bool:
     return bool(file.language or (language and (with_sections or language.grammar)))
 
 
-def _closeness(pattern: Pattern, name: str) -> int:
-    """0 for no match."""
-    for start, end in pattern.spans(name, 1):
-        is_start = start == 0 or name[start - 1] == "."
-        return 1 + is_start + (is_start and end == len(name))
-    return 0
+class NameQuery:
+    def __init__(self, text: str, *, regex: bool, case: Case) -> None:
+        container, _, name = ("", "", text) if regex else text.replace("::", ".").rpartition(".")
+        self._is_empty = not text
+        self._name = Pattern(name, literal=not regex, case=case)
+        self._container = Pattern(container, literal=True, case=case) if container else None
+        self._distance = cache(self._distance_of)
 
+    def pages(self, analysis: Analysis, files: list[File]) -> Iterator[tuple[Rank, Page]]:
+        """The files that may hold a match, each with the best rank that it can offer, best first.
+        Only summaries are read, so a caller that stops early loads few files."""
+        workspace, offers = analysis.workspace, []
+        if len(files) > FILES_WORTH_WORKERS:
+            workspace.index.complete()
+        for file in files:
+            analysis.checkpoint()
+            if self._is_empty or file.summary is None:
+                if self._may_be_in(workspace.source, file):
+                    offers.append(((0, 0, 0), file.path))
+            elif names := self._name.lines(f"{file.summary.keys}\n{file.summary.inner_names}"):
+                zone = zone_of(workspace.relative(file.path))
+                offers.append((min(self._rank(name, zone) for name in names), file.path))
+        for rank, path in sorted(offers):
+            analysis.checkpoint()
+            yield rank, Page(analysis, path)
 
-_zone: Callable[[str], int] = lru_cache(1)(zone_of)
+    def matches(self, page: Page) -> Iterator[tuple[Rank, Outlined]]:
+        zone, container = zone_of(page.path), self._container
+        for entry in page.outline:
+            if self._is_empty:
+                yield (0, 0, 0), entry
+            elif self._distance(entry.name) < _NO_MATCH:
+                if container is None or container.spans(entry.container or "", 1):
+                    yield self._rank(entry.name, zone), entry
+
+    def _may_be_in(self, source: Callable[[File], bytes], file: File) -> bool:
+        if self._is_empty or not self._name.is_literal:
+            return True
+        return bool(self._name.spans(source(file).decode(), 1))
+
+    def _rank(self, name: str, zone: Zone) -> Rank:
+        return self._distance(name), zone, len(name)
+
+    def _distance_of(self, name: str) -> int:
+        for start, end in self._name.spans(name, 1):
+            return 2 if start else 1 if end < len(name) else 0
+        return _NO_MATCH

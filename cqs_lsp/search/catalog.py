@@ -146,10 +146,9 @@ class Catalog:
         is_held = False
         if file.path in self._holders:
             shelf, number = self._holders[file.path]
-            is_held = shelf.live[number] = shelf.segment.digests[number] == self.workspace.digest(
-                file
-            )
-            skipped = shelf.segment.skipped.get(file.path, BINARY)
+            digest = self.workspace.digest(file)
+            is_held = shelf.live[number] = shelf.segment.digests[number] == digest
+            skipped = shelf.segment.skipped.get(number, BINARY)
             if is_held and file.language is None and skipped != BINARY:
                 file.skipped = skipped
         if is_held:

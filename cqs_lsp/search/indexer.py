@@ -1,5 +1,6 @@
 """Reads files and builds segments of them. Workers and the analysis thread both do."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -106,7 +107,7 @@ class _Builder:
     def __init__(self) -> None:
         self.size = 0
         self.files: list[tuple[str, str, str]] = []
-        self._skipped: dict[str, str] = {}
+        self._skipped: dict[int, str] = {}
         self._names: list[str] = []
         self._containers: list[str] = []
         self._rows: list[tuple[int, ...]] = []
@@ -151,7 +152,7 @@ class _Builder:
         self.files.append((text.file.path, text.relative_path, text.file.digest))
         self.size += len(source)
         if text.skipped:
-            self._skipped[text.file.path] = text.skipped
+            self._skipped[len(self.files) - 1] = text.skipped
 
     def segment(self) -> Segment:
         lengths = np.array([len(field) // 4 for field in self._fields], np.int64)
@@ -171,7 +172,7 @@ class _Builder:
         offsets = np.append(np.flatnonzero(is_new_term[starts]), len(starts))
         paths, relative_paths, digests = map(list, zip(*self.files, strict=True))
         return Segment(
-            paths,
+            os.fsencode("\0".join(paths)),
             relative_paths,
             digests,
             self._skipped,

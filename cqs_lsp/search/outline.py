@@ -7,13 +7,14 @@ from cqs_lsp.languages.outlines import Outlined, outline_language
 from cqs_lsp.languages.registry import load
 from cqs_lsp.resolve.naming import container_of, is_outlined
 from cqs_lsp.resolve.units import Symbol, Unit
+from cqs_lsp.search.zones import NOTE_PATH
 from cqs_lsp.workspace.files import File
 from cqs_lsp.workspace.workspace import Workspace
 
 _NEVER_OUTLINED = ("lambda", "parameter", "type_parameter", "label", "import")
 KINDS = (
     *(kind for kind in get_args(Kind) if kind not in _NEVER_OUTLINED),
-    *("table", "view", "index", "trigger", "sequence", "section", "text"),
+    *("table", "view", "index", "trigger", "sequence", "section", "note", "text"),
 )
 VALUE_KINDS = frozenset({"field", "variant", "constant", "variable"})
 
@@ -58,8 +59,10 @@ def _of_text(path: str, source: bytes) -> list[Outlined]:
     if language is None:
         return []
     if not language.grammar:
-        from cqs_lsp.languages.outlines.sections import sections
+        from cqs_lsp.languages.outlines.sections import as_one_note, sections
 
+        if NOTE_PATH.search(path):
+            return [as_one_note(source)]
         return sections(source, language.name == "markdown")
     from cqs_lsp.extract.extractor import Unindexable, parse
     from cqs_lsp.languages.outlines.definitions import definitions

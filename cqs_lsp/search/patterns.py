@@ -33,12 +33,21 @@ class Pattern:
         except (regex.error, RecursionError, OverflowError, ValueError, KeyError) as error:
             raise BadPattern(f"not a regular expression: {error}") from None
         self._needle = text.encode(errors="replace") if literal and not ignores_case else b""
-        self.needs_whole_text = not literal and bool(re.search(r"\\[AZz]|\(\?<?[!=]", text))
-        """Whether matching a line may differ from matching it among other lines."""
+        self.is_literal = literal
+        # Whether matching a line may differ from matching it among other lines.
+        self._needs_lines = not literal and bool(re.search(r"\\[AZzsDWn]|\(\?|\[\^", text))
         self._spent = 0.0
 
     def may_match(self, source: bytes) -> bool:
         return self._needle in source
+
+    def lines(self, text: str) -> list[str]:
+        """Those that match, each taken alone."""
+        if self._needs_lines:
+            return [line for line in text.split("\n") if self.spans(line, 1)]
+        starts = (text.rfind("\n", 0, start) + 1 for start, _ in self.spans(text, len(text)))
+        ended = f"{text}\n"
+        return [ended[start : ended.find("\n", start)] for start in starts]
 
     def spans(self, text: str, limit: int) -> list[tuple[int, int]]:
         """The first match of each line, as offsets in characters."""

@@ -36,6 +36,7 @@ WEIGHTS = {
 BM25_WITHOUT_MEANING = 5.0
 CANDIDATES = 100
 ZONE_PENALTIES = {
+    Zone.NOTES: 0.5,
     Zone.DOCS: 1.0,
     Zone.TEXT: 1.5,
     Zone.EXAMPLE: 2.5,
@@ -55,6 +56,7 @@ _ASKING = {
     Zone.TEST: re.compile(r"\btests?\b(?<![\w-]test)|^test_|^test[A-Z]|^Test[A-Z_]|\wTests?$"),
     Zone.EXAMPLE: re.compile(r"\b(examples?|demos?|benchmarks?)\b", re.IGNORECASE),
     Zone.DOCS: re.compile(r"\b(docs|documentation|readme|tutorial)\b", re.IGNORECASE),
+    Zone.NOTES: re.compile(r"(?<!release )\b(notes|lessons?|insights?)\b", re.IGNORECASE),
     Zone.HISTORY: re.compile(r"\b(changelog|release notes)\b", re.IGNORECASE),
 }
 _IDENTIFIER = re.compile(r"[\w$][\w$.:#-]{0,200}[?!]?(\(\))?")

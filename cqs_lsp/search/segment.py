@@ -37,10 +37,10 @@ class Postings(NamedTuple):
 
 
 class Segment(Struct, dict=True, eq=False):
-    paths: list[str]
+    path_bytes: bytes  # joined by NUL; a file's name need not be text
     relative_paths: list[str]
     digests: list[str]
-    skipped: dict[str, str]  # path -> why it has no blocks
+    skipped: dict[int, str]  # a file's number -> why it has no blocks
     name_lines: str
     container_lines: str
     block_bytes: bytes
@@ -48,6 +48,10 @@ class Segment(Struct, dict=True, eq=False):
     offset_bytes: bytes  # where each term's postings start, and the last ones end
     posting_bytes: tuple[bytes, bytes, bytes]
     sequence_bytes: bytes  # the low half of each term
+
+    @cached_property
+    def paths(self) -> list[str]:
+        return os.fsdecode(self.path_bytes).split("\0")
 
     @cached_property
     def blocks(self) -> NDArray[np.void]:

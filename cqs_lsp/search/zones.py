@@ -12,21 +12,24 @@ class Zone(IntEnum):
     """In the order of indexing."""
 
     SOURCE = 0
-    DOCS = 1
-    TEXT = 2  # settings, templates, and code in a language that we do not outline
-    EXAMPLE = 3
-    TEST = 4
-    HISTORY = 5
-    BULK = 6  # vendored, generated or translated
+    NOTES = 1
+    DOCS = 2
+    TEXT = 3  # settings, templates, and code in a language that we do not outline
+    EXAMPLE = 4
+    TEST = 5
+    HISTORY = 6
+    BULK = 7  # vendored, generated or translated
 
 
-EMBEDDED = (Zone.SOURCE, Zone.DOCS)
+EMBEDDED = (Zone.SOURCE, Zone.NOTES, Zone.DOCS)
 """Blocks elsewhere get a vector only when they are among a query's best candidates."""
 SCOPES = {
     "all": tuple(Zone),
     "code": (Zone.SOURCE, Zone.TEXT, Zone.EXAMPLE, Zone.TEST, Zone.BULK),
     "docs": (Zone.DOCS, Zone.HISTORY),
+    "notes": (Zone.NOTES,),
 }
+NOTE_PATH = re.compile(r"(?:^|/)\.cqs/notes/[^/]+\.md$")
 
 _BULK = re.compile(
     r"/(vendor|vendored|_vendor|third[_-]?party|dist|generated|__snapshots__)/"
@@ -47,6 +50,8 @@ _PROSE = re.compile(r"(?<!/CMakeLists)\.(md|markdown|mdx|rst|txt|adoc|org)$|/REA
 def zone_of(relative_path: str) -> Zone:
     path = _PACKAGE_FOLDERS.sub("", f"/{relative_path}")
     language, is_prose = language_of(path), bool(_PROSE.search(path))
+    if NOTE_PATH.search(path):
+        return Zone.NOTES
     if _BULK.search(path):
         return Zone.BULK
     is_test = conventions_for(language).is_test_file(relative_path)

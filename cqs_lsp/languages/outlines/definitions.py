@@ -26,7 +26,8 @@ def definitions(source: bytes, tree: Tree, language: OutlineLanguage) -> list[Ou
     found: list[Outlined] = []
     around: list[Outlined] = []
     for (start, negated_end, at, name_end), kind in sorted(spans.items()):
-        around = [outer for outer in around if start < outer.end]
+        # `case up, down` is two definitions with one span.
+        around = [o for o in around if start < o.end and (start, -negated_end) != (o.start, o.end)]
         if kind == "function" and around and around[-1].kind in TYPE_KINDS | {"extension"}:
             kind = "method"
         text, end = source[at:name_end].decode().strip('"`'), -negated_end

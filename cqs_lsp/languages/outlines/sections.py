@@ -18,6 +18,8 @@ _RST = re.compile(
     (?P<title>\S.*)\n(?P<rule>[=\-~^"'`*+\#])(?P=rule){2,}+[ ]*$""",
     re.MULTILINE | re.VERBOSE,
 )
+_FRONT_MATTER = re.compile(rb"\A---[ \t]*\n(?s:.*?)^---[ \t]*$", re.MULTILINE)
+_TITLE = re.compile(rb"""^title:[ \t]*(?P<quote>["']?)(?P<title>.*)(?P=quote)$""", re.MULTILINE)
 _CLOSING_HASHES = re.compile(rb"[ \t]#+$")
 
 
@@ -35,6 +37,14 @@ def sections(source: bytes, is_markdown: bool) -> list[Outlined]:
         found.append(Outlined(name, "section", at, at + len(title), start, end, container))
         above.append((level, name))
     return found
+
+
+def as_one_note(source: bytes) -> Outlined:
+    """The whole file, named by the title in its front matter. The rest is its doc."""
+    body = head.end() if (head := _FRONT_MATTER.match(source)) else 0
+    at, name_end = title.span("title") if (title := _TITLE.search(source, 0, body)) else (0, 0)
+    name, end = source[at:name_end].decode()[:200], len(source)
+    return Outlined(name, "note", at, name_end, 0, end, None, (body, end))
 
 
 def _markdown_headings(source: bytes) -> Iterator[tuple[int, int, int, bytes]]:

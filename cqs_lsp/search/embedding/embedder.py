@@ -43,7 +43,7 @@ class Embedder:
         self._session = open_session(model.network, device)
         self._inputs = [given.name for given in self._session.get_inputs()]
         # On a CPU batches are no faster, and under int8 a text's vector would depend on its batch.
-        self._batch = CUDA_BATCH if device == "cuda" else 1
+        self.batch_size = CUDA_BATCH if device == "cuda" else 1
 
     def query(self, text: str) -> Vectors:
         vector: Vectors = self._embed([(self.model.choice.query_prefix + text, QUERY_TOKENS)])[0]
@@ -61,7 +61,8 @@ class Embedder:
         tokens = [encode(t, padding=None, truncation=Truncation(limit)).ids for t, limit in texts]
         order = np.argsort([len(ids) for ids in tokens])
         batches = [
-            order[first : first + self._batch] for first in range(0, len(order), self._batch)
+            order[first : first + self.batch_size]
+            for first in range(0, len(order), self.batch_size)
         ]
         pooled = np.concatenate([self._run([tokens[n] for n in batch]) for batch in batches])
         pooled = pooled[np.argsort(order)].astype(np.float32)
