@@ -7,6 +7,7 @@ from time import thread_time
 from tree_sitter import Language as Grammar
 from tree_sitter import Parser, Tree
 
+from cqs_lsp.extract.mending import mended
 from cqs_lsp.facts.records import Facts
 from cqs_lsp.languages.language import Language
 
@@ -43,7 +44,9 @@ def parse(source: bytes, grammar_name: str, old: Tree | None = None) -> Tree:
     return tree
 
 
-def lower(source: bytes, tree: Tree, language: Language) -> Facts:
+def lower(source: bytes, text: bytes, tree: Tree, language: Language) -> Facts:
+    """`text` is the source as it was prepared and parsed."""
+    tree = mended(text, tree, lambda whole: parse(whole, language.grammar(source)))
     sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_CALL_DEPTH))
     lowering = language.lowering(source)
     try:
@@ -54,5 +57,5 @@ def lower(source: bytes, tree: Tree, language: Language) -> Facts:
 
 
 def extract(source: bytes, language: Language) -> Facts:
-    tree = parse(language.prepare(source), language.grammar(source))
-    return lower(source, tree, language)
+    text = language.prepare(source)
+    return lower(source, text, parse(text, language.grammar(source)), language)

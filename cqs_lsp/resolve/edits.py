@@ -7,7 +7,7 @@ inside a function from whose body nothing was inferred. All else needs a new res
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from cqs_lsp.extract.incremental import changed_span
+from cqs_lsp.extract.trees import changed_span
 from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.records import FUNCTION_KINDS, Definition, Facts
 from cqs_lsp.resolve.overrides import Overrides
@@ -35,6 +35,7 @@ def carry_over(resolver: Resolver) -> bool:
         moved = inside
     else:
         return False
+    resolver.groups.forget(unit.symbols.values())  # a parameter's holds the assignments to it
     unit.replace(new, facts, moved)
     resolver.overrides = Overrides(resolver)  # it knows local types too
     resolver.revision = workspace.revision

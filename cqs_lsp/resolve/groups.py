@@ -1,6 +1,6 @@
 """Which definitions are one thing to a programmer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from cqs_lsp.facts.keys import in_namespace
@@ -35,6 +35,10 @@ class Groups:
             return [symbol]
         space, others = symbol.definition.space, self.beside(symbol, symbol.name)
         return [symbol, *(s for s in others if s.is_shared and not s.definition.space & space)]
+
+    def forget(self, symbols: Iterable[Symbol]) -> None:
+        for symbol in symbols:
+            self._groups.pop(symbol, None)
 
     def principal(self, symbols: Sequence[Symbol]) -> list[Symbol]:
         """Those of a group that "go to definition" means: bodies, and a variable's first place."""

@@ -144,7 +144,7 @@ class ExpressionLowering(AnnotationLowering):
 
     def narrowing(self, condition: Node | None, holds: bool) -> dict[str, Expr]:
         """What is known of names and attributes where a condition holds, or where it does not."""
-        if condition is None or b"isinstance" not in (condition.text or b""):
+        if condition is None or "isinstance" not in self.text(condition):
             return {}
         children = self.children(condition)
         match condition.type:
