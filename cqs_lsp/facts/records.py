@@ -128,3 +128,4 @@ class Summary(Struct, array_like=True, gc=False):
     words: str  # each name used, between line ends
     keys: str  # lines; see `keys`
     inner_names: str = ""  # lines: the functions and types that have no key, such as local ones
+    skipped: str = ""  # why the file has no facts

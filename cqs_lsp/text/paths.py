@@ -14,9 +14,12 @@ def canonical(path: str | os.PathLike[str]) -> str:
 
 
 def spelled_path(uri: str) -> str | None:
-    """The file that a URI names, with links left as they are; None for other schemes."""
-    parts = urlsplit(uri)
-    if parts.scheme != "file":
+    """The file that a URI names, with links left as they are; None if it names none."""
+    try:
+        parts = urlsplit(uri)
+    except ValueError:
+        return None
+    if parts.scheme != "file" or "\0" in unquote(uri):
         return None
     path = unquote(parts.path, errors="surrogateescape")
     if parts.netloc not in ("", "localhost"):
@@ -31,6 +34,10 @@ def path_of_uri(uri: str) -> str:
 
 def uri_of_path(path: str) -> str:
     return Path(path).as_uri()
+
+
+def as_text(path: str) -> str:
+    return path if path.isascii() else path.encode(errors="replace").decode()
 
 
 def parent(path: str) -> str:

@@ -18,9 +18,14 @@ from cqs_lsp.text.source import is_binary, source_of_file
 
 MAX_FILE_BYTES = 5_000_000
 BINARY = "it is not text"
+_FAILED = "extracting it failed"
 _facts_decoder = msgpack.Decoder(Facts)
 _summary_decoder = msgpack.Decoder(Summary)
 log = logging.getLogger(__name__)
+
+
+class Risky(Exception):
+    """An earlier attempt to parse this content did not end."""
 
 
 class Content(NamedTuple):
@@ -62,12 +67,15 @@ def guarded(extract: Callable[[], Facts], path: str) -> Facts | str:
         return str(error)
     except Exception as error:
         log.exception("extracting %s failed", path)
-        return f"extracting it failed: {error!r}"
+        return f"{_FAILED}: {error!r}"
 
 
 class FactsCache:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, is_wary: bool = False) -> None:
+        """A wary one raises `Risky` rather than repeat what may have crashed another process."""
         self.store = store
+        self._is_wary = is_wary
+        self._attempted: set[str] = set()
         self._unwritten: list[tuple[str, str, bytes]] = []
 
     def summaries(self, files: Sequence[tuple[str, str]]) -> list[Summary | None]:
@@ -88,35 +96,49 @@ class FactsCache:
         if content.skipped:
             return Indexed(digest, None, content.skipped), None
         if not refill and (summary := self.summaries([(digest, language)])[0]):
-            return Indexed(digest, summary, cached=True), None
+            return Indexed(digest, summary, summary.skipped, cached=True), None
         from cqs_lsp.extract.extractor import extract
         from cqs_lsp.languages.registry import load
 
+        key = _key(digest, language)
+        if self._is_wary and not refill and key not in self._attempted:
+            if self.store.get("attempt", key) is not None:  # and it left no summary
+                raise Risky
+            self._attempted.add(key)
+            self.mark_risky(digest, language)
         facts = guarded(lambda: extract(content.source, load(language)), path)
         if isinstance(facts, str):
+            if not facts.startswith(_FAILED):  # that may pass, as a lack of memory does
+                self._unwritten.append(
+                    ("summary", key, msgpack.encode(Summary("", "", skipped=facts)))
+                )
             return Indexed(digest, None, facts), None
-        summary, key = summarise(facts), _key(digest, language)
+        summary = summarise(facts)
         self._unwritten += [
             ("facts", key, msgpack.encode(facts)),
             ("summary", key, msgpack.encode(summary)),
         ]
         return Indexed(digest, summary), facts
 
+    def mark_risky(self, digest: str, language: str) -> None:
+        self.store.put("attempt", _key(digest, language), b"")
+
     def flush(self) -> None:
         unwritten, self._unwritten = self._unwritten, []
         self.store.put_all(unwritten)
+        self._attempted.clear()
 
 
 def index_batch(cache_folder: Path, files: Sequence[tuple[str, str]]) -> list[Indexed]:
     """A worker's job: each path and language."""
-    facts_cache = _worker_cache(cache_folder)
+    facts_cache = worker_cache(cache_folder)
     results = [facts_cache.index(path, language, read_source(path))[0] for path, language in files]
     facts_cache.flush()
     return results
 
 
 @cache
-def _worker_cache(folder: Path) -> FactsCache:
+def worker_cache(folder: Path) -> FactsCache:
     return FactsCache(Store(folder))
 
 

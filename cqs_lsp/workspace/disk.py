@@ -7,7 +7,8 @@ from collections.abc import Callable, Mapping, Sequence
 
 from cqs_lsp.store.blobs import Store
 from cqs_lsp.workspace.cached_facts import digest_of
-from cqs_lsp.workspace.listing import ALWAYS_IGNORED, SECRETS, UNSURE, Listing
+from cqs_lsp.workspace.listing import UNSURE, Listing
+from cqs_lsp.workspace.walk import ALWAYS_IGNORED, SECRETS
 from cqs_lsp.workspace.watcher import Watcher
 
 
@@ -89,7 +90,7 @@ class Disk:
                 p: digests[p] for p, s in listing.files.items() if s != UNSURE and p in digests
             }
             saved = marshal.dumps((listing.files, listing.folders, listing.rules, known), 2)
-            if saved != self._saved.get(listing.root) and not listing.truncated:
+            if saved != self._saved.get(listing.root) and not any(listing.gaps()):
                 self._store.put("listing", self._key(listing), saved)
                 self._saved[listing.root] = saved
 

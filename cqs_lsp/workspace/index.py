@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, Future
+from contextlib import suppress
 from itertools import islice
 from time import monotonic
 
@@ -12,6 +13,7 @@ from cqs_lsp.workspace.cached_facts import (
     Content,
     FactsCache,
     Indexed,
+    Risky,
     digest_of,
     guarded,
     index_batch,
@@ -61,7 +63,7 @@ class Index:
         summaries = self._cache.summaries([(f.digest, language) for f, language in known])
         for (file, _), summary in zip(known, summaries, strict=True):
             if summary is not None:
-                self._accept(file, Indexed(file.digest, summary, cached=True))
+                self._accept(file, Indexed(file.digest, summary, summary.skipped, cached=True))
         for file in files:
             if file.language and file.summary is None:
                 self._pending[file] = self._queued[file] = None
@@ -123,7 +125,8 @@ class Index:
 
     def step(self) -> None:
         """A few milliseconds of background work."""
-        if len(self._pending) >= FILES_WORTH_WORKERS or self._running or self._suspects:
+        is_busy = len(self._pending) >= FILES_WORTH_WORKERS or self._running or self._suspects
+        if is_busy and self._workers.can_start:
             self._drive_workers()
         else:
             deadline = monotonic() + _STEP_SECONDS
@@ -159,7 +162,7 @@ class Index:
         files = [f for f in self._pending if f.language and f.language.family == family]
         if not name.startswith("<") and (word := _WORD.search(name)):  # "<...>" is never spelled
             files = self._spelling(word[0], files)
-        self._index_now(files, keep=len(files) < FILES_WORTH_WORKERS)
+        self._index_now(files)
         self._scanned.add((family, name))
 
     def _spelling(self, word: str, files: list[File]) -> list[File]:
@@ -184,32 +187,40 @@ class Index:
         file.words = f"\n{text}\n"
         return file.words
 
-    def _index_now(self, files: list[File], keep: bool = False) -> None:
-        """Workers take these from the front while this thread takes them from the back."""
-        if len(files) > BATCH_FILES:
+    def _index_now(self, files: list[File]) -> None:
+        """A few are parsed here; many go to the front of the workers' queue."""
+        is_bulk = len(files) >= FILES_WORTH_WORKERS
+        if is_bulk:
             self._queued = {f: None for f in files if f in self._queued} | self._queued
-        for count, file in enumerate(reversed(files)):
+        for file in files:
             self._checkpoint()
-            if self._running or len(files) - count >= FILES_WORTH_WORKERS:
-                self._drive_workers()
-            while file in self._suspects and file in self._pending:
-                self._checkpoint()
-                self._drive_workers(wait=True)
+            if is_bulk or file in self._suspects:
+                self._await_worker(file)
             if file in self._pending:
                 self._index_here(file)
-                if not keep and file.buffer is None:
-                    file.facts = None
-            if count % BATCH_FILES == BATCH_FILES - 1:
-                self._cache.flush()
         self._cache.flush()
+
+    def _await_worker(self, file: File) -> None:
+        while file in self._pending and self._workers.can_start:
+            self._drive_workers(wait=True)
+            self._checkpoint()
 
     def _index_here(self, file: File, refill: bool = False) -> None:
         assert file.language is not None
         content = self.content(file)
-        if file.buffer is None:
-            indexed, file.facts = self._cache.index(file.path, file.language.name, content, refill)
-        else:
+        if file.buffer is not None:
             indexed, file.facts = self._index_buffer(file, content.source)
+        else:
+            is_forced = refill or not self._workers.can_start
+            try:
+                indexed, file.facts = self._cache.index(
+                    file.path, file.language.name, content, is_forced
+                )
+            except Risky:
+                self._queued.pop(file, None)
+                self._suspects.append(file)
+                self._await_worker(file)
+                return
         if file.summary is None:
             self._accept(file, indexed)
 
@@ -240,7 +251,11 @@ class Index:
             if not self._running:
                 self._submit(self._suspects[:1])
             return
-        while self._queued and len(self._running) < 3 * self._workers.count:
+        while (
+            self._queued
+            and self._workers.can_start
+            and len(self._running) < 3 * self._workers.count
+        ):
             batch = list(islice(self._queued, BATCH_FILES))
             for file in batch:
                 del self._queued[file]
@@ -250,14 +265,18 @@ class Index:
 
     def _submit(self, batch: list[File]) -> None:
         jobs = [(file.path, file.language.name) for file in batch if file.language]
-        self._running[self._workers.submit(index_batch, self._cache.store.folder, jobs)] = batch
+        with suppress(OSError):  # `can_start` is then false, and this thread does the work
+            self._running[self._workers.submit(index_batch, self._cache.store.folder, jobs)] = batch
 
     def _collect(self, future: Future[list[Indexed]], batch: list[File]) -> None:
         try:
             results = future.result()
         except (BrokenExecutor, CancelledError, MemoryError):
-            if batch and batch == self._suspects[:1] and batch[0] in self._pending:
-                self._accept(batch[0], Indexed(batch[0].digest, None, "it crashed a worker"))
+            if batch and batch == self._suspects[:1] and (file := batch[0]) in self._pending:
+                assert file.language is not None
+                self.content(file)  # for its digest
+                self._cache.mark_risky(file.digest, file.language.name)
+                self._accept(file, Indexed(file.digest, None, "it crashed a worker"))
             else:
                 self._suspects += batch
             return

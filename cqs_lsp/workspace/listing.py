@@ -1,4 +1,4 @@
-"""Which files a root holds, by its ignore files, and which of them changed since the last look."""
+"""Which files a root holds, and which of them changed since the last look."""
 
 import os
 import stat
@@ -6,22 +6,10 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
-import rignore
-
 from cqs_lsp.text.paths import basename, is_within, parent
+from cqs_lsp.workspace.walk import Walk
 
 MAX_FILES = 200_000
-ALWAYS_IGNORED = (
-    ".git/", ".hg/", ".svn/", ".jj/", "node_modules/", "bower_components/", "site-packages/",
-    "__pycache__/", ".venv/", ".tox/", ".nox/", ".cache/", ".*_cache/", ".idea/", ".gradle/",
-)  # fmt: skip
-SECRETS = (
-    ".env", ".env.*", "*.env", ".envrc", ".netrc", ".npmrc", ".pypirc", ".htpasswd", ".pgpass",
-    ".git-credentials", ".ssh/", ".aws/", ".gnupg/", ".kube/", ".docker/config.json", "id_rsa*",
-    "id_dsa*", "id_ecdsa*", "id_ed25519*", "*.pem", "*.key", "*.p12", "*.pfx", "*.keystore",
-    "*.tfvars", "*.tfstate", "*.tfstate.*", "credentials.json", "secrets.json", "secrets.toml",
-    "secrets.yaml", "secrets.yml", ".*_history",
-)  # fmt: skip
 _IGNORE_FILES = (".gitignore", ".ignore")
 _ENTRIES_PER_CHECKPOINT = 2000
 _CLOCK_TICK_NS = 20_000_000
@@ -38,15 +26,13 @@ def stamp_of(status: os.stat_result) -> int:
 
 
 class Listing:
-    """Links are never followed: they lead to duplicates or out of the root."""
-
     def __init__(self, root: str, include: Sequence[str], exclude: Sequence[str]) -> None:
         self.root = root
         self.files: dict[str, int] = {}  # path -> stamp
         self.folders: dict[str, int] = {}
         self.rules: dict[str, int | None] = {}  # ignore files that are not among `files`
         self.truncated = False
-        self._include, self._exclude = list(include), list(exclude)
+        self.walk = Walk(root, include, exclude)
 
     def scan(self, suspects: Iterable[str] | None, checkpoint: Callable[[], None]) -> set[str]:
         """Looks at some paths again, or at all. Returns the files that came, went or changed."""
@@ -59,7 +45,7 @@ class Listing:
             changed = suspects & files.keys()
             stale = {parent(p) for p in suspects - changed} | suspects
             stale &= folders.keys()
-        rules = {path: _stamp(path) for path in self._outer_rules()}
+        rules = {path: _stamp(path) for path in self.walk.outer_rules()}
         if rules != self.rules or UNSURE in rules.values() or not folders:
             stale = {self.root, *folders}
         if stale or any(map(_is_ignore_file, changed)):
@@ -71,6 +57,13 @@ class Listing:
             else:
                 files[path] = stamp
         return changed
+
+    def gaps(self) -> Iterator[tuple[str, str]]:
+        """The paths that may belong among the files but do not, and why."""
+        if self.truncated:
+            yield self.root, f"it holds more than {MAX_FILES:,} entries; the rest are left out"
+        for path in filter(os.path.lexists, self.walk.undecided):
+            yield path, "its name is not UTF-8, so it is unclear whether it is ignored"
 
     def _ruled_by(self, changed: Iterable[str]) -> set[str]:
         ruling = [parent(path) for path in changed if _is_ignore_file(path)]
@@ -110,7 +103,7 @@ class Listing:
         folders: dict[str, int] = {}
         worktrees = []
         self.truncated = False
-        for count, (path, included) in enumerate(self._entries(settled)):
+        for count, (path, included) in enumerate(self.walk.entries(settled)):
             if count % _ENTRIES_PER_CHECKPOINT == 0:
                 checkpoint()
             if count > MAX_FILES:
@@ -133,60 +126,6 @@ class Listing:
             files = {p: s for p, s in files.items() if not is_within(p, worktree)}
             folders = {p: s for p, s in folders.items() if not is_within(p, worktree)}
         return files, folders
-
-    def _entries(self, settled: set[str]) -> Iterator[tuple[str, bool]]:
-        """Each path, and whether `include` asked for it."""
-        in_repository = self._repository() is not None
-
-        def is_settled(entry: Path) -> bool:
-            return entry.parent.as_posix() in settled
-
-        walks = [
-            rignore.walk(
-                Path(self.root),
-                ignore_hidden=False,
-                require_git=in_repository,  # which also stops the rules at the repository's top
-                read_parents_ignores=in_repository,
-                overrides=[f"!{glob}" for glob in (*ALWAYS_IGNORED, *SECRETS, *self._exclude)],
-                should_exclude_entry=is_settled if settled else None,
-            )
-        ]
-        if self._include:
-            overrides = [*self._include, "!.git/", *(f"!{glob}" for glob in self._exclude)]
-            walks.append(
-                rignore.walk(
-                    Path(self.root),
-                    ignore_hidden=False,
-                    read_ignore_files=False,
-                    read_git_ignore=False,
-                    read_global_git_ignore=False,
-                    read_git_exclude=False,
-                    overrides=overrides,
-                )
-            )
-        for included, walk in enumerate(walks):
-            while True:
-                try:
-                    entry = next(walk, None)
-                except (ValueError, OSError):  # one unreadable entry; the walk goes on
-                    continue
-                if entry is None:
-                    break
-                yield entry.as_posix(), bool(included)
-
-    def _repository(self) -> str | None:
-        folder = self.root
-        while folder and not os.path.exists(f"{folder}/.git"):
-            folder = parent(folder)
-        return folder or None
-
-    def _outer_rules(self) -> Iterator[str]:
-        if top := self._repository():
-            yield f"{top}/.git/info/exclude"
-            folder = self.root
-            while folder != top:
-                folder = parent(folder)
-                yield f"{folder}/.gitignore"
 
 
 def _stamp(path: str, is_right_kind: Callable[[int], bool] = bool) -> int | None:

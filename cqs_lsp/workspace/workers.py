@@ -26,10 +26,18 @@ class Workers:
 
     def __init__(self, count: int | None = None, niceness: int = 10) -> None:
         self.count = count or min(core_count(), MAX_WORKERS)
+        self.can_start = True  # false once the system has refused us processes or semaphores
         self._niceness = niceness
         self._executor: Executor | None = None
 
     def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
+        try:
+            return self._submit(function, *arguments)
+        except OSError:
+            self.can_start = False
+            raise
+
+    def _submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
         if self._executor is None:
             from concurrent.futures import ProcessPoolExecutor
             from multiprocessing import get_context
@@ -44,7 +52,7 @@ class Workers:
             return self._executor.submit(function, *arguments)
         except BrokenExecutor:
             self.stop()
-            return self.submit(function, *arguments)
+            return self._submit(function, *arguments)
         finally:
             sys.modules["__main__"] = script
 

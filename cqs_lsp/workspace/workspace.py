@@ -6,12 +6,19 @@ from typing import Any
 
 from cqs_lsp.languages.registry import entry_for_editor_id, entry_for_path
 from cqs_lsp.store.blobs import Store
-from cqs_lsp.text.paths import basename, canonical, is_within, parent, path_of_uri, uri_of_path
+from cqs_lsp.text.paths import (
+    as_text,
+    basename,
+    canonical,
+    is_within,
+    parent,
+    path_of_uri,
+    uri_of_path,
+)
 from cqs_lsp.workspace.cached_facts import BINARY, FactsCache, digest_of, read_source
 from cqs_lsp.workspace.disk import Disk
 from cqs_lsp.workspace.files import Buffer, File
 from cqs_lsp.workspace.index import Index
-from cqs_lsp.workspace.listing import MAX_FILES
 from cqs_lsp.workspace.project import ProjectLayout
 from cqs_lsp.workspace.settings import SETTINGS_FILES, load_settings
 
@@ -22,7 +29,7 @@ class Workspace:
         self.revision = 0  # grows whenever a file comes, goes or changes
         self.sole_edit: tuple[File, File] | None = None  # if that alone made this revision
         self.files: dict[str, File] = {}
-        self.index = Index(FactsCache(store), checkpoint)
+        self.index = Index(FactsCache(store, is_wary=True), checkpoint)
         self.buffers = self.index.buffers
         self._checkpoint = checkpoint
         self._touched: set[str] = set()  # paths whose `File` may be out of date
@@ -166,10 +173,7 @@ class Workspace:
         return path in self.disk
 
     def skipped(self) -> list[tuple[str, str]]:
-        cut = f"it holds more than {MAX_FILES:,} entries; the rest are left out"
-        return [
-            (listing.root, cut) for listing in self.disk.listings if listing.truncated
-        ] + sorted(
+        return [gap for listing in self.disk.listings for gap in listing.gaps()] + sorted(
             (path, file.skipped)
             for path, file in self.files.items()
             if file.skipped and (file.language or file.skipped != BINARY)
@@ -179,8 +183,9 @@ class Workspace:
         return max((root for root in self.roots if is_within(path, root)), key=len, default=None)
 
     def relative(self, path: str) -> str:
+        """For showing and matching: each byte that is not UTF-8 becomes `?`."""
         root = self.root_of(path)
-        return path if root is None else path[len(root) :].lstrip("/")
+        return as_text(path if root is None else path[len(root) :].lstrip("/"))
 
     def uri(self, path: str) -> str:
         """As the client would spell it."""
