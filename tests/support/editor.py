@@ -64,12 +64,12 @@ class Editor:
 
 
 @asynccontextmanager
-async def editor_on(project, like="visual-studio-code", encoding=None, options=None):
+async def editor_on(project, like="visual-studio-code", encoding=None, options=None, root=None):
     client = await ClientServerConfig(server_command=SERVER).start()
     capabilities = client_capabilities(like) if like else types.ClientCapabilities()
     if encoding:
         capabilities.general = types.GeneralClientCapabilities(position_encodings=[encoding])
-    folder = types.WorkspaceFolder(uri=project.root.as_uri(), name=project.root.name)
+    folder = types.WorkspaceFolder(uri=(root or project.root).as_uri(), name=project.root.name)
     editor = Editor(client, project)
     try:
         result = await client.initialize_session(
