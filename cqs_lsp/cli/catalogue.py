@@ -67,7 +67,7 @@ SUBCOMMANDS = {
         "Show how one function leads to another.",
         ("main Cart.total",),
         "cqs.trace",
-        {"from_": "FROM", "to": "TO"},
+        {"start": "FROM", "end": "TO"},
     ),
     "impact": Subcommand(
         "Show the callers and tests that a change reaches.",

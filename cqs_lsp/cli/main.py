@@ -14,7 +14,7 @@ from cqs_lsp.api.errors import UserError
 from cqs_lsp.cli.catalogue import SUBCOMMANDS
 
 FAILED = 2
-INTERRUPTED = 130
+INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports those signals
 _ROOT_MARKERS = ("cqs.toml", ".git", ".hg", ".jj")
 _EPILOG = """\b
 With no command, cqs-lsp is a language server on standard input and output.
@@ -85,7 +85,7 @@ def _status() -> int:
     except click.Abort:
         return INTERRUPTED
     except SystemExit as exit:  # click leaves so after completing, and when the pipe has closed
-        return FAILED if exit.code and not isinstance(exit.__context__, BrokenPipeError) else 0
+        return PIPE_CLOSED if exit.code else 0
     except (UserError, OSError) as error:
         message = str(error)
     except Exception as error:

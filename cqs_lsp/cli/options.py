@@ -9,7 +9,7 @@ import click
 from pydantic.fields import FieldInfo
 
 _SHORT = {"limit": "-n", "languages": "-l", "paths": "-p", "kinds": "-k", "context_lines": "-C"}
-_ROOTED = ("symbol", "symbols", "path", "files", "from_", "to")
+_ROOTED = ("symbol", "symbols", "path", "files", "start", "end")
 _ABSOLUTE = ("paths", "exclude", "projects")
 
 

@@ -19,7 +19,7 @@ from cqs_lsp.api.items import Json
 from cqs_lsp.api.rendering import render
 from cqs_lsp.mcp.budget import fitted
 from cqs_lsp.mcp.tools import DEFAULT_TOKENS, MAX_TOKENS, TOOLS, described
-from cqs_lsp.text.paths import canonical, is_within, spelled_path
+from cqs_lsp.text.paths import as_text, canonical, is_within, spelled_path
 
 INSTRUCTIONS = (
     "Answers about this repository from a live index. A symbol is `Class.method`, "
@@ -45,8 +45,9 @@ def serve(folders: Sequence[str], read_only: bool) -> None:
             text, is_error = await asyncio.wrap_future(answer), False
         except UserError as error:
             text, is_error = str(error), True
-        text = text.encode(errors="replace").decode()  # JSON cannot carry a path that is not text
-        return types.CallToolResult(content=[types.TextContent(text=text)], is_error=is_error)
+        return types.CallToolResult(
+            content=[types.TextContent(text=as_text(text))], is_error=is_error
+        )
 
     server: Server[Any] = Server(
         "cqs-lsp",
