@@ -33,11 +33,11 @@ class Graphs:
     @property
     def network(self) -> "Network":
         """Of the whole project: the one part that binds every use, and loads numpy."""
-        from cqs_lsp.graph.dependencies import Dependencies
+        from cqs_lsp.graph.dependencies import dependencies
         from cqs_lsp.graph.routes import Network
 
         if self._network is None:
-            self._network = Network(Dependencies(self.codebase, self.links, self.hooks))
+            self._network = Network(dependencies(self.codebase, self.links, self.hooks))
         return self._network
 
 

@@ -16,7 +16,9 @@ from cqs_lsp.api.risk import risk
 from cqs_lsp.api.targets import find_target
 from cqs_lsp.graph.reach import Reach
 
-DEFAULT_LIMIT = 1000
+LONGEST_WHOLE_LIST = 2000
+LIKELIEST = 100
+"""How much of a longer list is given, unless `limit` says otherwise."""
 
 
 class ImpactArguments(Target):
@@ -25,8 +27,13 @@ class ImpactArguments(Target):
     )
     diff: str | None = Field(None, description="A unified diff, already applied or not.")
     depth: int | None = Field(None, ge=1, description="The most steps to a caller; not to a test.")
-    limit: int = Field(
-        DEFAULT_LIMIT, ge=0, description="The most callers, and the most tests; 0 for all."
+    limit: int | None = Field(
+        None,
+        ge=0,
+        description="The most callers and tests; 0 for all. A list of over 2,000 is cut to 100.",
+    )
+    exhaustive: bool = Field(
+        False, description="Also tests that reach a table of functions but never spell the key."
     )
 
     @model_validator(mode="after")
@@ -39,8 +46,8 @@ class ImpactArguments(Target):
 def impact(analysis: Analysis, arguments: ImpactArguments) -> Json:
     changes = _changes(analysis, arguments)
     network = analysis.derived(Graphs).network
-    graph, limit = network.graph, arguments.limit or None
-    reach = Reach(network, changes.nodes, changes.orphans)
+    graph, limit = network.graph, arguments.limit
+    reach = Reach(network, changes.nodes, changes.orphans, arguments.exhaustive)
     orphans = {graph.vertex(s): orphan for s, orphan in changes.orphans.items()}
 
     @cache
@@ -68,14 +75,15 @@ def impact(analysis: Analysis, arguments: ImpactArguments) -> Json:
     warnings = unread_files(analysis)
     return {
         "changed": changes.items,
-        "callers": list(map(affected, callers[:limit])),
-        "tests": list(map(test, reach.tests[:limit])),
-        "untested": list(map(described, reach.untested[:limit])),
+        "callers": list(map(affected, _head(callers, limit))),
+        "tests": list(map(test, _head(reach.tests, limit))),
+        "untested": list(map(described, _head(reach.untested, limit))),
         "totals": {
             "callers": len(callers),
             "tests": len(reach.tests),
+            "unlikelyTests": reach.unlikely_tests,
             "untested": len(reach.untested),
-            "suite": len(graph.tests),
+            "suite": len(network.tests),
         },
         "risk": risk(analysis, changes, reach, warnings),
         "notes": notes_on(analysis, concerned),
@@ -99,7 +107,13 @@ def _changes(analysis: Analysis, arguments: ImpactArguments) -> ChangeSet:
     return changes
 
 
+def _head(found: list[int], limit: int | None) -> list[int]:
+    if limit is None:
+        return found if len(found) <= LONGEST_WHOLE_LIST else found[:LIKELIEST]
+    return found[: limit or None]
+
+
 def _cut(what: str, found: list[int], limit: int | None) -> list[str]:
-    if limit is None or len(found) <= limit:
-        return []
-    return [f"These are the {limit} likeliest of {len(found)} {what}; 'limit' 0 lists them all."]
+    shown = len(_head(found, limit))
+    message = f"These are the {shown} likeliest of {len(found)} {what}; 'limit' 0 lists them all."
+    return [message] * (shown < len(found))

@@ -48,8 +48,11 @@ def _findings(analysis: Analysis, changes: ChangeSet, reach: Reach) -> Iterator[
     if reach.tests:
         is_guess = all(map(reach.is_guess, reach.tests))
         how = ", each through a guessed step" if is_guess else ""
-        count = f"{len(reach.tests)} of {_count(len(graph.tests), 'test')}"
+        count = f"{len(reach.tests)} of {_count(len(reach.network.tests), 'test')}"
         yield "medium" if is_guess else "low", f"{count} can reach it{how}"
+    if unlikely := reach.unlikely_tests:
+        why = "reach a table that holds it, but never spell its key; 'exhaustive' lists them"
+        yield "low", f"{_count(unlikely, 'more test')} can {why}"
     if public := [qualified_name(s) for s in changes.symbols if graphs.api.is_public(s)]:
         yield "medium", f"Public API, which may have callers elsewhere: {listed(public)}"
 

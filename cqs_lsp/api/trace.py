@@ -33,7 +33,7 @@ def trace(analysis: Analysis, arguments: TraceArguments) -> Json:
         [graph.vertex(s) for s in codebase.within(codebase.node_of(end))] for end in ends
     )
     paths: list[Json] = []
-    avoided: list[int] = []
+    avoided = network.entries & False
     while len(paths) < arguments.limit:
         routes = network.towards(goals, avoided)
         start = next(iter(routes.likeliest(starts)), None)
@@ -45,7 +45,7 @@ def trace(analysis: Analysis, arguments: TraceArguments) -> Json:
             paths.append({"steps": steps, "certainty": certainty})
         if len(steps) == 1:
             break
-        avoided.append(int(routes.edge[start]))
+        avoided[routes.edge[start]] = True
     return {"paths": paths, "warnings": unread_files(analysis)}
 
 

@@ -12,6 +12,7 @@ from cqs_lsp.resolve.resolver import Resolver
 from cqs_lsp.resolve.types import Instance
 from cqs_lsp.resolve.units import Symbol, Unit
 
+_MOST_SUBTYPE_SEARCHES = 60
 _PATH_MARKS = re.compile(r"[\n./]")
 
 
@@ -23,6 +24,7 @@ class Codebase:
         self._files: dict[Unit, FileNodes] = {}
         self._last_read: tuple[Unit | None, bytes] = None, b""
         self._mixed: dict[Symbol, set[Symbol]] = {}
+        self._subtype_searches = 0
         self._knows_all_mixing = False
         self._named: dict[tuple[str, str], list[Symbol]] = {}
         self._types: dict[tuple[Unit, int], Symbol | None] = {}
@@ -86,6 +88,16 @@ class Codebase:
     def is_test(self, symbol: Symbol) -> bool:
         return symbol.index in self.file(symbol.unit).tests
 
+    def may_guess(self, user: FileNodes, symbol: Symbol) -> bool:
+        """Whether a name alone leads there. Tests, constructors and special methods run in other
+        ways, and the product reaches a test's code only through objects that the test makes."""
+        file = self.file(symbol.unit)
+        if symbol.index in file.tests or symbol.definition.kind == "constructor":
+            return False
+        if file.is_test_file and not user.is_test_file:
+            return False
+        return symbol.owner is None or not file.conventions.is_special(file.declared(symbol.index))
+
     def node_of(self, symbol: Symbol) -> Symbol:
         """Itself, or for a local, a parameter or an import the node around it."""
         if self.is_node(symbol):
@@ -147,13 +159,22 @@ class Codebase:
     def mixed_with(self, type_: Symbol) -> Set[Symbol]:
         """The unrelated types with which it shares a descendant."""
         if type_ not in self._mixed and not self._knows_all_mixing:
-            descendants = self.resolver.overrides.descendants(type_)
-            joins = (self.ancestors(d) for d in descendants if len(d.definition.bases) > 1)
-            self._mixed[type_] = set().union(*joins) - self.ancestors(type_)
+            family = [type_]
+            for member in family:
+                self._subtype_searches += 1
+                if self._subtype_searches > _MOST_SUBTYPE_SEARCHES:
+                    self.find_all_mixing()
+                    break
+                family += [s for s in self.resolver.overrides.subtypes(member) if s not in family]
+            else:
+                joins = (self.ancestors(s) for s in family[1:] if len(s.definition.bases) > 1)
+                self._mixed[type_] = set().union(*joins) - self.ancestors(type_)
         return self._mixed.get(type_, frozenset())
 
     def find_all_mixing(self) -> None:
         """Far cheaper than asking `mixed_with` about every type."""
+        if self._knows_all_mixing:
+            return
         mixed: dict[Symbol, set[Symbol]] = {}
         for file in self.files():
             for part in file.unit.deriving:

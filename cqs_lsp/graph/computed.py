@@ -13,7 +13,7 @@ _PIECES = re.compile(
     + rb"""|["'](?P<before>\w+)["']\s*(?:\+|\.\s*\$|\.\s+\w)"""
     + rb"""|(?:\+|\s\.)\s*["'](?P<after>\w+)["']"""
     + rb"""|(?:startswith|startsWith|HasPrefix|start_with\?)\([^()"']*["'](?P<tested>\w+)["']"""
-    + rb"""|[(,]\s*["':](?P<whole>\w+)["']?\s*[,)]"""
+    + rb"""|(?<=[(,\[])\s*["':](?P<whole>\w+)["']?\s*(?=[,)\]])"""
 )
 _SHORTEST_PIECE = 2
 _LONGEST_LOOKUP_BYTES = 120
@@ -38,7 +38,7 @@ def computed_names(codebase: Codebase, file: FileNodes) -> Iterator[ComputedName
     words = conventions.reflection_words
     if conventions.reflection is None or (words and words.isdisjoint(unit.names)):
         return
-    source = codebase.workspace.source(unit.file)
+    source = codebase.source(unit)
     lookups: dict[int, list[int]] = {}
     for lookup in conventions.reflection.finditer(source):
         lookups.setdefault(file.owner_at(lookup.start()), []).append(lookup.start())
@@ -48,7 +48,9 @@ def computed_names(codebase: Codebase, file: FileNodes) -> Iterator[ComputedName
             if file.owner_at(piece.start()) != owner:
                 continue
             if whole := piece["whole"]:
-                if any(_is_argument(source, start, piece.start()) for start in starts):
+                if piece.start() < definition.at or any(
+                    _is_argument(source, start, piece.start()) for start in starts
+                ):
                     yield ComputedName(owner, whole.decode(), "", True)
                 continue
             prefix = piece["prefix"] or piece["before"] or piece["tested"] or b""
@@ -58,5 +60,5 @@ def computed_names(codebase: Codebase, file: FileNodes) -> Iterator[ComputedName
 
 
 def _is_argument(source: bytes, call: int, at: int) -> bool:
-    between = source[call : at + 1] if call <= at < call + _LONGEST_LOOKUP_BYTES else b""
+    between = source[call:at] if call <= at < call + _LONGEST_LOOKUP_BYTES else b""
     return between.count(b"(") == between.count(b")") + 1

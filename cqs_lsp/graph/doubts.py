@@ -49,6 +49,9 @@ class Doubts:
 
     def _about_type(self, type_: Symbol) -> Doubt | None:
         codebase, file = self._codebase, self._codebase.file(type_.unit)
+        if any(map(self._hooks.registrars, codebase.members(type_))):
+            confidence: Confidence = "medium" if file.conventions.is_duck_typed else "low"
+            return Doubt(confidence, "a framework may look for its annotated members")
         if not type_.definition.bases:
             return None
         registry = file.conventions.subtype_registry
@@ -84,7 +87,7 @@ class Doubts:
                 prelude and member.name in prelude.named
             )
             is_api_near = member.unit.language.exports_are_explicit and self._api.exports(file)
-            if is_familiar or file.is_test_file or (is_api_near and not self._roots.judges_public):
+            if is_familiar or (is_api_near and not self._roots.judges_public):
                 return Doubt("low", "outside code may call it on an object that it is given")
         if conventions.is_duck_typed or conventions.reflection:
             return Doubt("medium", "it is public, so outside code or reflection may call it")

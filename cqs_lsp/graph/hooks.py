@@ -46,6 +46,16 @@ class Hooks:
         is_static = definition.flags & STATIC and not conventions.is_duck_typed
         return "perhaps" if not is_static and self.outside_base_of(member) else "no"
 
+    def is_likely_hook(self, member: Symbol) -> bool:
+        """Less those that could only override what the prelude is known to lack."""
+        sureness, type_ = self.is_hook(member), self._codebase.type_of(member)
+        if sureness != "perhaps" or type_ is None or member.unit.language.structural_interfaces:
+            return sureness != "no"
+        prelude = self._resolver.prelude(member.unit)
+        types = (type_, *self._codebase.mixed_with(type_))
+        is_unseen = any(self._resolver.hierarchy.lineage(one).others for one in types)
+        return is_unseen or (prelude is not None and member.name in prelude.named)
+
     def outside_base_of(self, member: Symbol) -> str:
         """The name of an outside type whose member this one could override."""
         codebase, owner = self._codebase, member.owner
@@ -93,6 +103,10 @@ class Hooks:
             return receivers
         called = self._resolver.bind(unit, callee).symbols
         return [store for function in called for store in self._filled_by(function)]
+
+    def fills(self, function: Symbol, registry: Symbol) -> bool:
+        """Of the functions that `registries` has met."""
+        return registry in self._registries.get(function, ())
 
     def _filled_by(self, function: Symbol) -> list[Symbol]:
         if function not in self._registries:

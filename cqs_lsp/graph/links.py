@@ -25,10 +25,12 @@ LinkKind = Literal[
     "import",
     "name",  # the receiver is unknown, and the target has the name
     "computed",  # the target's name fits a string that is looked up
+    "string",  # a string spells the target's name, or the key that it is filed under
     "hook",
     "registration",
     "set-up",
     "part",
+    "entry",  # from a table to what it holds under a key; searches leave these out by default
 ]
 CALL_KINDS: frozenset[LinkKind] = frozenset(
     {"call", "constructor", "property", "override", "fixture"}

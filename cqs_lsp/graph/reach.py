@@ -5,26 +5,53 @@ from functools import cached_property
 
 import numpy as np
 
-from cqs_lsp.graph.routes import Network
+from cqs_lsp.graph.routes import UNREACHED, Network, Routes
 from cqs_lsp.resolve.units import Symbol
+
+NEAR_CALLERS = 12
+WEIGHT_A_STEP = 0.6
 
 
 class Reach:
     """Lists hold vertices, likeliest first."""
 
     def __init__(
-        self, network: Network, changed: Collection[Symbol], orphans: Collection[Symbol] = ()
+        self,
+        network: Network,
+        changed: Collection[Symbol],
+        orphans: Collection[Symbol] = (),
+        is_exhaustive: bool = False,
     ) -> None:
         """`orphans` used something that is gone: they are one step from the change."""
         self.network = network
         self.changed = list(dict.fromkeys(map(network.graph.vertex, changed)))
-        self._orphans = [v for v in map(network.graph.vertex, orphans) if v not in self.changed]
-        self._routes = network.towards([*self.changed, *self._orphans])
-        self._chains: dict[int, list[int]] = {}
+        self._orphans = sorted({*map(network.graph.vertex, orphans)} - {*self.changed})
+        goals = [*self.changed, *self._orphans]
+        self._routes = self._test_routes = routes = network.towards(goals, network.entries)
+        entries = np.flatnonzero(network.entries)
+        entries = entries[routes.cost[network.heads[entries]] != UNREACHED]
+        is_missed = routes.cost[network.tails[entries]] == UNREACHED
+        if (is_missed | (routes.depth[network.heads[entries]] == 0)).any():
+            self._routes = network.towards(goals)
+            if is_exhaustive or not routes.likeliest(network.tests):
+                self._test_routes = self._routes
 
     @cached_property
     def tests(self) -> list[int]:
-        return self._routes.likeliest(self.network.tests)
+        """A short chain counts, and so does sharing words with the change and its callers."""
+        network, routes = self.network, self._test_routes
+        costs = routes.cost[network.tests]
+        reached = np.flatnonzero(costs != UNREACHED)
+        near = routes.likeliest(np.flatnonzero(~network.is_test))[:NEAR_CALLERS]
+        weights = {network.graph.symbol(v): WEIGHT_A_STEP ** int(routes.depth[v]) for v in near}
+        scores = (1 + network.affinity.scores(weights)[reached]) / (costs[reached] + 0.01)
+        ranked: list[int] = network.tests[reached][np.argsort(-scores, kind="stable")].tolist()
+        return ranked
+
+    @property
+    def unlikely_tests(self) -> int:
+        """How many more reach only a table that holds the change, and never spell its key."""
+        return int((self._routes.cost[self.network.tests] != UNREACHED).sum()) - len(self.tests)
 
     def callers(self, depth: int | None) -> list[int]:
         """All but tests."""
@@ -44,14 +71,10 @@ class Reach:
 
     def chain(self, vertex: int) -> list[int]:
         """From the vertex itself to a changed node or an orphan."""
-        steps, chains = [], self._chains
-        while vertex >= 0 and vertex not in chains:
-            steps.append(vertex)
-            vertex = self._routes.step(vertex)[0]
-        chain = chains.get(vertex, [])
-        for step in reversed(steps):
-            chain = chains[step] = [step, *chain]
-        return chain
+        return [step for step, _ in self._routes_of(vertex).chain(vertex)]
 
     def is_guess(self, vertex: int) -> bool:
-        return bool(self._routes.is_guess[vertex])
+        return bool(self._routes_of(vertex).is_guess[vertex])
+
+    def _routes_of(self, vertex: int) -> Routes:
+        return self._test_routes if self.network.is_test[vertex] else self._routes

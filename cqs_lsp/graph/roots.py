@@ -51,7 +51,9 @@ class Roots:
         if scope.kind == "class":
             is_in_literal = scope.owner not in file.parents or parent.kind in DATA_KINDS
             is_data = kind in DATA_KINDS and visibility != "private" and kind != "constant"
-            if is_in_literal or is_data or conventions.is_special(declared):
+            # A test's stand-in for an object has whatever methods the tested code may call.
+            is_double = file.is_test_file and conventions.is_duck_typed and visibility == "public"
+            if is_in_literal or is_data or is_double or conventions.is_special(declared):
                 return "held"
         elif kind in TYPE_KINDS and definition.bases and parent.kind in RUNNING_KINDS:
             return "held"  # making it may be the whole point

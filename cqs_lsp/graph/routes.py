@@ -1,24 +1,27 @@
 """The likeliest chain from every vertex to some chosen ones."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cqs_lsp.graph.dependencies import KINDS, Dependencies
+from cqs_lsp.facts.records import DECLARATION
+from cqs_lsp.graph.affinity import Affinity
+from cqs_lsp.graph.digraph import KINDS, Digraph
 from cqs_lsp.graph.links import LinkKind
+from cqs_lsp.graph.nodes import RUNNING_KINDS
 
 Numbers: TypeAlias = NDArray[np.int32]
 UNREACHED = np.iinfo(np.int32).max
 COSTS: dict[LinkKind, int] = {
     "call": 1, "constructor": 1, "property": 1, "fixture": 1, "read": 1, "instance": 1, "part": 1,
     "reference": 2, "registration": 2, "set-up": 2, "override": 3, "name": 3, "write": 4,
-    "hook": 5, "computed": 5, "type": 6, "import": 6,
+    "hook": 5, "computed": 5, "type": 6, "import": 6, "string": 3, "entry": 9,
 }  # fmt: skip
 """Roughly, how unlikely it is that an edge is taken when its source runs."""
-GUESSES: frozenset[LinkKind] = frozenset({"name", "computed", "hook"})
+GUESSES: frozenset[LinkKind] = frozenset({"name", "computed", "hook", "string", "entry"})
 
 
 class Routes:
@@ -61,23 +64,32 @@ class Routes:
 class Network:
     """The edges, sorted by their heads so that a search can go backwards from goals."""
 
-    def __init__(self, graph: Dependencies) -> None:
+    def __init__(self, graph: Digraph) -> None:
         self.graph = graph
-        tails, heads = (np.frombuffer(ends, np.int32) for ends in graph.edges[:2])
-        order = np.lexsort((tails, heads))
         self.size, self.first_junction = graph.size, graph.first_junction
-        self.tests: Numbers = np.array(graph.tests, np.int32)
-        self.is_test = np.zeros(graph.first_junction, np.bool_)
-        self.is_test[self.tests] = True
-        self.is_product_function = np.zeros(graph.first_junction, np.bool_)
-        self.is_product_function[graph.product_functions] = True
+        tails, heads = np.frombuffer(graph.tails, np.int32), np.frombuffer(graph.heads, np.int32)
+        order = np.lexsort((tails, heads))
         self.tails, self.heads = tails[order], heads[order]
-        self.kinds = np.frombuffer(graph.edges.kinds, np.int8)[order]
+        self.kinds = np.frombuffer(graph.kinds, np.int8)[order]
+        self.is_test = np.zeros(graph.first_junction, np.bool_)
+        self.is_product_function = np.zeros(graph.first_junction, np.bool_)
+        for file in graph.files:
+            base, definitions = graph.bases[file.unit], file.unit.definitions
+            self.is_test[[base + index for index in file.tests]] = True
+            for index in () if file.is_test_file else file.parents:
+                kind, flags = definitions[index].kind, definitions[index].flags
+                self.is_product_function[base + index] = (
+                    kind in RUNNING_KINDS and not flags & DECLARATION
+                )
+        self.is_product_function &= ~self.is_test
+        self.tests: Numbers = np.flatnonzero(self.is_test).astype(np.int32)
+        self.affinity = Affinity(graph.codebase, map(graph.symbol, self.tests.tolist()))
+        self.entries = self.kinds == KINDS.index("entry")
         self._starts = np.searchsorted(self.heads, np.arange(self.size + 1)).astype(np.int32)
         self._costs = np.array([COSTS[kind] for kind in KINDS], np.int32)[self.kinds]
         self._is_guess = np.array([kind in GUESSES for kind in KINDS])[self.kinds]
 
-    def towards(self, goals: Iterable[int], avoided_edges: Sequence[int] = ()) -> Routes:
+    def towards(self, goals: Iterable[int], avoided: NDArray[np.bool_] | None = None) -> Routes:
         """Dijkstra's algorithm, taking all the vertices of one cost at once."""
         routes = Routes(self)
         cost = routes.cost
@@ -88,7 +100,7 @@ class Network:
             level = min(waiting)
             vertices = np.unique(np.concatenate(waiting.pop(level)))
             edges = self._edges_into(vertices[cost[vertices] == level])
-            edges = edges[~np.isin(edges, avoided_edges)] if avoided_edges else edges
+            edges = edges if avoided is None else edges[~avoided[edges]]
             edges = edges[level + self._costs[edges] < cost[self.tails[edges]]]
             edges = edges[np.lexsort((self._is_guess[edges], self._costs[edges]))]
             tails, best = np.unique(self.tails[edges], return_index=True)

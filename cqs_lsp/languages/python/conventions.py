@@ -9,7 +9,9 @@ from cqs_lsp.languages.conventions import TEST_FOLDERS, Conventions, Declared, V
 from cqs_lsp.languages.language import Project
 from cqs_lsp.text.paths import basename, parent
 
-_COLLECTED = re.compile(r"(?:^|/)(?:test[^/]*|[^/]*_tests?)\.py$")
+_COLLECTED = re.compile(
+    r"(?:^|/)(?:test(?!s?\.py|ing)[^/]*|[^/]*_tests?)\.py$|" + TEST_FOLDERS + r"tests?\.py$"
+)
 _BUILT = re.compile(r"^\[(?:build-system|tool\.poetry|metadata)\]|\bsetup\(", re.MULTILINE)
 _UNPUBLISHED = re.compile(r"Private :: |^package(?:-mode)?\s*=\s*false", re.MULTILINE)
 _PRIVATE_MODULE = re.compile(r"(?:^|/)_(?!_init__\.)")
@@ -80,7 +82,10 @@ class PythonConventions(Conventions):
             return True
         # A mixin's tests may stand in any file of the suite.
         is_collected = _COLLECTED.search(declared.path) is not None
-        return is_collected or (owner is not None and self.is_test_file(declared.path))
+        if is_collected or (owner is not None and self.is_test_file(declared.path)):
+            return True
+        # Elsewhere `tests.py` may as well be a module of predicates.
+        return self.is_test_file(declared.path) and "pytest" in declared.facts.names
 
     def is_set_up(self, declared: Declared) -> bool:
         definition, facts = declared.definition, declared.facts
