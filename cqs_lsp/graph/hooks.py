@@ -139,8 +139,9 @@ class Hooks:
         """What the runner calls before and after a test."""
         codebase, unit = self._codebase, test.unit
         file = codebase.file(unit)
-        if test.definition.kind == "test":  # `beforeEach` and the like belong to the code around it
-            yield unit.symbol(file.parents[test.index])
+        around = test  # `beforeEach` and the like belong to the suites and the file around it
+        while around.definition.kind == "test":
+            yield (around := unit.symbol(file.parents[around.index]))
         for owner in unit.owners(test.definition.scope):
             own = (
                 self._resolver.hierarchy.self_type(owner)

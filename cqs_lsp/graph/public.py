@@ -10,6 +10,7 @@ from cqs_lsp.resolve.types import Module
 from cqs_lsp.resolve.units import Symbol, Unit
 
 MAIN_NAMES = ("main", "Main")
+_HOLDERS = ("import", "module", "namespace")
 _ASIDE = re.compile(r"(?:^|/)_?(?:examples?|samples?|demos?|bench\w*|tools|scripts)/", re.I)
 """A main in one of these folders does not make the project an application."""
 
@@ -67,10 +68,7 @@ class PublicApi:
                 is_import = symbol.definition.kind == "import"
                 found = resolver.scopes.imported(symbol).symbols if is_import else [symbol]
                 yield from (s for one in found for s in codebase.group(one))
-                if symbol.definition.flags & EXPORTED and symbol.definition.kind in (
-                    "import",
-                    "module",
-                ):
+                if symbol.definition.flags & EXPORTED and symbol.definition.kind in _HOLDERS:
                     inner.append(resolver.inference.of_symbol(symbol))
             for module in inner:
                 if isinstance(module, Module):

@@ -79,6 +79,10 @@ class Language:
     identifier = r"[^\W\d]\w*"
     sigils = b""
     """Marks that start a word without being part of its name, as `$` does in `$x`."""
+    private_mark = ""
+    """Starts names that only a member which already has it may be given."""
+    contextual_keywords: frozenset[str] = frozenset()
+    """Keywords of the grammar that are fine as names."""
     types_name_files = False
     """A top-level type must stand in the file of its name."""
     named_arguments = False

@@ -22,8 +22,13 @@ _CONTEXTUAL = frozenset(
 
 def check_spelling(symbol: Symbol, name: str) -> None:
     language = symbol.unit.language
-    if not re.fullmatch(language.identifier, name):
+    mark = language.private_mark
+    if not re.fullmatch(language.identifier, name) or (
+        name.startswith(mark) and not symbol.name.startswith(mark)
+    ):
         raise Refusal(f"'{name}' is not a valid name in {language.name}")
+    if name in language.contextual_keywords:
+        return
     is_keyword = grammar(language.grammar(b"")).id_for_node_kind(name, False) is not None
     if (is_keyword and name not in _CONTEXTUAL) or name in _LITERALS | {"True", "False", "None"}:
         raise Refusal(f"'{name}' is a keyword in {language.name}")

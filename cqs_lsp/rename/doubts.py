@@ -3,8 +3,11 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
+from cqs_lsp.facts import expressions as x
+from cqs_lsp.facts.keys import definition_key
 from cqs_lsp.facts.records import PRIVATE
 from cqs_lsp.resolve.references import Site
+from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.resolver import Resolver
 from cqs_lsp.resolve.types import Instance, Outside, Unknown
 from cqs_lsp.resolve.units import Symbol, Unit
@@ -35,6 +38,12 @@ def general_doubts(
         if base := _outside_base(resolver, member):
             doubts.append(f"'{name}' may override a member of {base}, which is outside the project")
             break
+    if any(_is_key_of_outside_type(resolver, member) for member in members):
+        doubts.append(f"code outside the project may read '{name}' from an object that it is given")
+    for key in _keys_of_fitting_literals(resolver, members):
+        line = key.unit.lines.line(key.definition.at) + 1
+        place = f"{resolver.workspace.relative(key.unit.path)}:{line}"
+        doubts.append(f"the object at {place} has '{name}' too, and may stand for this type")
     if prefix := name[: name.find("_", 1) + 1]:
         computed = re.compile(
             rb"""["'`]%s(?:["'`]\s*[+.]|[{%%]|[$#]\{)""" % re.escape(prefix.encode())
@@ -45,6 +54,34 @@ def general_doubts(
                 place = f"{resolver.workspace.relative(unit.path)}:{line}"
                 doubts.append(f"{place} computes names that start with '{prefix}'")
     return doubts
+
+
+def _is_key_of_outside_type(resolver: Resolver, member: Symbol) -> bool:
+    uses = member.unit.uses_at(member.definition.at)
+    is_in_literal = member.owner is not None and member.owner.definition.kind == "object"
+    keys = (use for use in uses if is_in_literal and use.form == x.MEMBER)
+    return any(resolver.bind(key.unit, key.row).certainty == "outside" for key in keys)
+
+
+def _keys_of_fitting_literals(resolver: Resolver, members: Sequence[Symbol]) -> Iterator[Symbol]:
+    """Namesakes in literals that name no type, but whose every key one of the interfaces has."""
+    name, owners = members[0].name, (member.owner for member in members)
+    interfaces = [owner for owner in owners if owner and owner.definition.kind == "interface"]
+    types = list(map(resolver.hierarchy.self_type, interfaces))
+    for key in (
+        resolver.defined(members[0].unit.family, definition_key(name), name) if types else ()
+    ):
+        unit, is_literal = key.unit, key.owner and key.owner.definition.kind == "object"
+        if is_literal and key not in members and not key.definition.type:
+            uses = (use for use in unit.uses_at(key.definition.at) if use.form == x.MEMBER)
+            if any(resolver.bind(unit, use.row).hits for use in uses):
+                continue  # it is another type's
+            keys = [d.name for d in unit.definitions if d.scope == key.definition.scope]
+            if len(keys) > 1 and any(
+                all(resolver.members.find(type_, Request(unit, k)).hits for k in keys)
+                for type_ in types
+            ):
+                yield key
 
 
 def _outside_base(resolver: Resolver, member: Symbol) -> str:

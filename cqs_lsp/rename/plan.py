@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from cqs_lsp.facts import expressions as x
-from cqs_lsp.facts.records import ANONYMOUS, TYPE_KINDS
+from cqs_lsp.facts.records import ANONYMOUS, HIDDEN, TYPE_KINDS
 from cqs_lsp.rename import Refusal
 from cqs_lsp.rename.collisions import check_collisions, check_spelling
 from cqs_lsp.rename.doubts import general_doubts, spelled_in_strings
@@ -131,8 +131,9 @@ class Rename:
         if not any(use.traits & x.SHORTHAND for use in uses):
             return new
         symbols = site.unit.symbols_at(site.start)
-        keys = [u for u in uses if u.form != x.NAME] + [s for s in symbols if s.owner]
-        values = [u for u in uses if u.form == x.NAME] + [s for s in symbols if not s.owner]
+        members = [s for s in symbols if s.owner or s.definition.flags & HIDDEN]
+        keys = [u for u in uses if u.form != x.NAME] + members
+        values = [u for u in uses if u.form == x.NAME] + [s for s in symbols if s not in members]
         key, value = (self.old if renamed.isdisjoint(part) else new for part in (keys, values))
         if key == value == self.old:  # an uncertain use, which only a key can be
             key = new

@@ -47,6 +47,8 @@ def _tied_to(
     yield from resolver.groups.named_together(symbol)
     if symbol.owner is not None:
         yield from _overriding_either_way(resolver, symbol)
+        if unit.language.open_types:
+            yield from _sharing_a_word(resolver, symbol, checkpoint)
     if definition.kind in TYPE_KINDS:
         for part in resolver.hierarchy.parts(symbol):
             yield from part.unit.constructors(part.definition.body)
@@ -69,6 +71,17 @@ def _tied_to(
         for use, _ in find_references(resolver, [symbol], checkpoint):
             if use.form == x.INJECTED:
                 yield from use.unit.symbols_at(use.at)
+
+
+def _sharing_a_word(
+    resolver: Resolver, member: Symbol, checkpoint: Callable[[], None]
+) -> Iterator[Symbol]:
+    """A use on a union means several members, and a literal's key both uses and defines one."""
+    for use, certainty in find_references(resolver, [member], checkpoint):
+        if certainty == "resolved" and use.form == x.MEMBER:
+            defined = use.unit.symbols_at(use.at) if use.traits & x.WRITE else ()
+            symbols = (*resolver.bind(use.unit, use.row).symbols, *defined)
+            yield from (symbol for symbol in symbols if symbol.owner is not None)
 
 
 def _overriding_either_way(resolver: Resolver, member: Symbol) -> list[Symbol]:
