@@ -27,6 +27,7 @@ class Java(Language):
     types_name_files = True
     identifier = r"(?:[^\W\d]|\$)[\w$]*"
     overloads = True
+    accessors = "methods"
     root_type = "Object"
     single_method_interfaces = True
     conversions = {

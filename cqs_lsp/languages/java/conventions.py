@@ -75,6 +75,11 @@ class JavaConventions(Conventions):
         *types, method = test.qualified
         return ["--tests", ".".join(filter(None, [test.namespace, "$".join(types), method]))]
 
+    def command_lines(self, tests: Sequence[Sequence[str]]) -> list[list[str]]:
+        """Gradle wants the flag before each test."""
+        words = [word for test in dict.fromkeys(map(tuple, tests)) for word in test]
+        return [words] if words else []
+
     def is_library(self, path: str, project: Project) -> bool | None:
         for folder in project.folders_above(path):
             build = "\n".join(project.read(f"{folder}/{name}") or "" for name in _BUILD_FILES)

@@ -6,7 +6,8 @@ class Object {
     String toString(); int hashCode(); boolean equals(Object other); Class<?> getClass();
     Object clone(); void finalize(); void wait(Object... any); void notify(); void notifyAll();
 }
-class Array<T> implements Cloneable {
+interface _Elements<T> {} // arrays and iterables, which Kotlin gives the same extensions
+class Array<T> implements Cloneable, _Elements<T> {
     T $element; int length;
     Array<T> clone(); Iterator<T> iterator(); T get(int index);
 }
@@ -114,7 +115,7 @@ interface Comparator<T> {
 interface Iterator<T> { T next(); default boolean hasNext() {} }
 interface ListIterator<T> extends Iterator<T> { T previous(); }
 interface Enumeration<T> { T nextElement(); }
-interface Iterable<T> { Iterator<T> iterator(); default void forEach(Consumer<T> action) {} }
+interface Iterable<T> extends _Elements<T> { Iterator<T> iterator(); default void forEach(Consumer<T> action) {} }
 interface Collection<T> extends Iterable<T> {
     int size(); boolean isEmpty(); boolean contains(Object value); boolean add(T value);
     boolean removeIf(Predicate<T> test); Stream<T> stream(); Stream<T> parallelStream();
@@ -224,16 +225,19 @@ interface Stream<T> {
     Optional<T> findFirst(); Optional<T> findAny();
     Optional<T> min(Comparator<T> order); Optional<T> max(Comparator<T> order);
     Optional<T> reduce(BinaryOperator<T> join); T reduce(T first, BinaryOperator<T> join);
-    <R> R collect(Collector<T, ?, R> collector); List<T> toList(); Iterator<T> iterator();
+    <R> R collect(Collector<T, ?, R> collector); List<T> collect(_ToList all); Set<T> collect(_ToSet all);
+    List<T> toList(); Iterator<T> iterator();
     static <U> Stream<U> of(U... values); static <U> Stream<U> concat(Stream<U> a, Stream<U> b);
 }
 interface IntStream {
     <R> Stream<R> mapToObj(IntFunction<R> change); static IntStream range(int from, int to);
 }
 interface Collector<T, A, R> {}
+interface _ToList {} // these take their element type from the stream
+interface _ToSet {}
 class Collectors {
-    static <T> Collector<T, ?, List<T>> toList(); static <T> Collector<T, ?, Set<T>> toSet();
-    static <T> Collector<T, ?, List<T>> toUnmodifiableList();
+    static _ToList toList(); static _ToList toUnmodifiableList();
+    static _ToSet toSet(); static _ToSet toUnmodifiableSet();
     static <T> Collector<T, ?, String> joining(Object... any);
     static <T, C> Collector<T, ?, C> toCollection(Supplier<C> make);
     static <T, K, V> Collector<T, ?, Map<K, V>> toMap(Function<T, K> key, Function<T, V> value, Object... any);
