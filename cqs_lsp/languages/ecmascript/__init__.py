@@ -31,6 +31,11 @@ class EcmaScript(Language):
     has_globals = True
     inherits_constructors = True
     identifier = r"#?(?:[^\W\d]|\$)[\w$]*"
+    private_mark = "#"
+    contextual_keywords = frozenset(
+        {"abstract", "accessor", "as", "assert", "async", "declare", "from", "global", "is"}
+        | {"meta", "namespace", "override", "readonly", "type", "using"}
+    )
     root_type = "Object"
     tuple_type = "Array"
     function_type = "Function"

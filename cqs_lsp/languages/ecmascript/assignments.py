@@ -73,7 +73,7 @@ class AssignmentLowering(CommonJsLowering):
                 return 0
             frame = self._extend(node, holder, index)
             if path in _EXPORT_OBJECTS and value is not None and value.type == "identifier":
-                use = self.use(value, ANY | x.IMPORT)
+                use = self.use(value, ANY)  # a real use: the class holds it
                 return self.defined(self.alias(name, node, use, STATIC, frame.scope))
             return self._extension_member(node, name, value, STATIC, frame)
         if definition.kind != "object" or (definition.body, name.text) in self.declared:

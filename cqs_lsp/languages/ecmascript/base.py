@@ -6,13 +6,15 @@ from tree_sitter import Node
 
 from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.expressions import Expr
-from cqs_lsp.facts.records import ANONYMOUS, ANY, VALUE, Definition, Kind
+from cqs_lsp.facts.records import ANONYMOUS, ANY, FIRST_LANGUAGE_FLAG, VALUE, Definition, Kind
 from cqs_lsp.languages.lowering import Lowering
 
 # Names that the source cannot spell. `[Symbol.iterator]` is "<iterator>", and so on.
 DEFAULT = "<default>"
 EXPORTS = "<exports>"  # what `module.exports =` or `export =` assigns
 INDEX = "<index>"  # an index signature
+
+RENAMED_EXPORT = FIRST_LANGUAGE_FLAG  # exported, but as the default or under another name
 
 FUNCTIONS = frozenset({"arrow_function", "function_expression", "generator_function"})
 

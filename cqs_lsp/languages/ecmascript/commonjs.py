@@ -52,7 +52,9 @@ class CommonJsLowering(VariableLowering):
             if is_plain and self._is_name_or_import(entry.value):
                 entry.kind, entry.space = "import", ANY
                 self.add_role(entry.value, ANY | x.IMPORT)
-                self.listed_exports.add((0, entry.name))
+                if entry.value > 0 and self.uses[entry.value] == x.NAME:
+                    local = self.source[self.uses[entry.value + x.USE_AT] : entry.end]
+                    self.list_export(local.decode(errors="replace"), entry.name)
         return module
 
     def _is_name_or_import(self, value: Expr) -> bool:

@@ -15,6 +15,7 @@ _LITERALS = frozenset({"string", "number", "true", "false"})
 _EQUALITIES = frozenset({"===", "==", "!==", "!="})
 _COMPARISONS = frozenset({"<", "<=", ">", ">="})
 _LONGEST_PATH = 80
+_MAX_NARROWINGS = 40
 
 
 class Outcome(NamedTuple):
@@ -148,7 +149,21 @@ class ConditionLowering(JsdocLowering):
             return Outcome(value, {}, {})
         path = self.text(node)
         if_true = {path: self.expression(operator, subject, 1, *test)}
+        if self._times_narrowed(subject) == _MAX_NARROWINGS:
+            return Outcome(value, if_true, {})
         return Outcome(value, if_true, {path: self.expression(operator, subject, 0, *test)})
+
+    def _times_narrowed(self, value: Expr) -> int:
+        times = 0
+        while times < _MAX_NARROWINGS and self.operator(value) in (x.NARROW, x.SELECT):
+            times, value = times + 1, self.expressions[2 - value]
+        return times
+
+    def assume(self, narrowed: Narrowed) -> None:
+        """For the rest of the block. Each branch copies what is known, so the oldest is dropped."""
+        self.narrowed |= narrowed
+        while len(self.narrowed) > _MAX_NARROWINGS:
+            del self.narrowed[next(iter(self.narrowed))]
 
 
 def _typeof_operand(node: Node) -> Node | None:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from cqs_lsp.facts.records import DECLARATION, EXPORTED, PRIVATE
 from cqs_lsp.languages.conventions import TEST_FOLDERS, Conventions, Declared, Visibility
 from cqs_lsp.languages.ecmascript import modules, packages
+from cqs_lsp.languages.ecmascript.base import RENAMED_EXPORT
 from cqs_lsp.languages.language import Project, folders_holding, nearest
 from cqs_lsp.text.paths import parent
 
@@ -57,7 +58,8 @@ class EcmaScriptConventions(Conventions):
         if declared.owner is not None:
             return "private" if flags & PRIVATE else "public"
         is_global = declared.facts.scopes[declared.definition.scope].namespace == ""
-        return "public" if flags & EXPORTED else "internal" if is_global else "private"
+        is_exported = flags & (EXPORTED | RENAMED_EXPORT)
+        return "public" if is_exported else "internal" if is_global else "private"
 
     def is_library(self, path: str, project: Project) -> bool | None:
         manifest = nearest("package.json", path, project)

@@ -39,6 +39,10 @@ class ExpressionLowering(ConditionLowering):
     def on_this(self, node: Node) -> Expr:
         return self.frame.this
 
+    def on_private_property_identifier(self, node: Node) -> Expr:
+        """As in `#name in value`."""
+        return self.member(self.frame.this, node, VALUE)
+
     def on_super(self, node: Node) -> Expr:
         this = self.frame.this
         is_static = self.operator(this) == x.META

@@ -1,5 +1,6 @@
 """Lowers functions, their parameters, and the patterns that bind names."""
 
+import re
 from collections.abc import Callable
 
 from tree_sitter import Node
@@ -23,7 +24,10 @@ from cqs_lsp.languages.ecmascript.jsdoc import Tag
 from cqs_lsp.languages.ecmascript.jsx import JsxLowering
 
 Binder = Callable[[Node, Expr], None]
-_TEST_CALLS = frozenset({"it", "test", "specify", "xit", "fit", "xtest", "Deno", "QUnit"})
+_TEST_CALL = re.compile(
+    rb"(?:(?P<suite>[xf]?describe|context|suite|test\.describe|QUnit\.module)"
+    rb"|[xf]?it|x?test(?!\.step)|specify|(?:Deno|QUnit|Bun)\.test)(?![\w$])"
+)
 _TYPED_PARAMETERS = frozenset({"required_parameter", "optional_parameter"})
 _FIELD_MODIFIERS = frozenset({"accessibility_modifier", "readonly", "override_modifier"})
 
@@ -37,7 +41,7 @@ class FunctionLowering(JsxLowering):
         expected, name = self.expected_of(node), node.child_by_field_name("name")
         outer = self.scope
         if title := self._test_titles.pop(node.id, None):
-            index = self.declare(title, "test", node, TEST, OTHER)
+            index = self.declare(title, "test", node, space=OTHER)
         elif name is not None:
             self.enter("block")
             index = self.declare(
@@ -53,13 +57,12 @@ class FunctionLowering(JsxLowering):
 
     def called(self, node: Node, function: Node, callee: Expr, arguments: list[Node]) -> Expr:
         if len(arguments) > 1 and arguments[0].type in ("string", "template_string"):
-            words = self.text(function).partition("(")[0].split(".")
-            if words[0] in _TEST_CALLS and not {"describe", "step", "module"} & set(words):
-                title = Name(
-                    " ".join(self.text(arguments[0])[1:-1].split()), node.start_byte, ANONYMOUS
-                )
-                for callback in [a for a in arguments if a.type in FUNCTIONS][:1]:
-                    self._test_titles[callback.id] = title._replace(at=callback.start_byte)
+            head = _TEST_CALL.match(self.source, function.start_byte, function.end_byte)
+            callback = head and next((a for a in arguments if a.type in FUNCTIONS), None)
+            if head and callback:
+                title = " ".join(self.text(arguments[0])[1:-1].split())
+                flags = ANONYMOUS if head["suite"] else ANONYMOUS | TEST
+                self._test_titles[callback.id] = Name(title, callback.start_byte, flags)
         return super().called(node, function, callee, arguments)
 
     def signature(self, node: Node, name: Name, kind: Kind, flags: int = 0) -> int:

@@ -203,7 +203,8 @@ class JsdocLowering(AnnotationLowering):
                     self.definitions[index].value, value = value, 0
 
     def settle_comments(self) -> None:
-        for tags, self.scope in self._comments.values():
+        for tags, scope in self._comments.values():
+            self.scope = scope
             for tag in tags:  # one that describes nothing of ours still uses the types it names
                 if tag.type_start not in self._read_types and tag.kind != "import":
                     self.type_in(tag)

@@ -15,7 +15,14 @@ from cqs_lsp.facts.records import (
     VALUE,
     Definition,
 )
-from cqs_lsp.languages.ecmascript.base import DEFAULT, EXPORTS, FUNCTIONS, Frame, Name
+from cqs_lsp.languages.ecmascript.base import (
+    DEFAULT,
+    EXPORTS,
+    FUNCTIONS,
+    RENAMED_EXPORT,
+    Frame,
+    Name,
+)
 from cqs_lsp.languages.ecmascript.declarations import DeclarationLowering
 
 EXPORT = EXPORTED | HIDDEN
@@ -25,7 +32,7 @@ class LinkingLowering(DeclarationLowering):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
         self.is_module = False  # rather than a script, whose declarations are global
-        self.listed_exports: set[tuple[int, str]] = set()  # scope and name
+        self.listed_exports: dict[tuple[int, str], int] = {}  # scope and name -> its flag
         self._namespaces: dict[tuple[int, str], int] = {}  # -> its scope
         self._is_ambient = False
 
@@ -44,9 +51,13 @@ class LinkingLowering(DeclarationLowering):
         role |= x.IMPLICIT if local.flags else 0
         use = self.use_at(x.NAME, local.text, local.at, 0, ANY | x.IMPORT | role)
         self.alias(name, whole, use, EXPORT, scope)
-        if name.text == local.text and scope == self.scope:
-            self.listed_exports.add((scope, name.text))
+        if scope == self.scope:
+            self.list_export(local.text, name.text)
         return use
+
+    def list_export(self, local: str, exported: str) -> None:
+        key, flag = (self.scope, local), EXPORTED if local == exported else RENAMED_EXPORT
+        self.listed_exports[key] = self.listed_exports.get(key, 0) | flag
 
     # Imports
 

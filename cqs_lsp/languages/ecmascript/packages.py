@@ -68,6 +68,7 @@ def public_targets(folder: str, project: Project) -> list[str]:
 def is_published(folder: str, project: Project) -> bool:
     manifest = _manifest(folder, project)
     has_entry = "exports" in manifest or bool(entry_points(folder, project))
+    has_entry |= project.has_file(f"{folder}/index.js")
     return has_entry and not manifest.get("private")
 
 

@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from cqs_lsp.facts.expressions import Expr
-from cqs_lsp.facts.records import ASSIGNED, EXPORTED, OTHER, PARTIAL
+from cqs_lsp.facts.records import ASSIGNED, OTHER, PARTIAL
 from cqs_lsp.languages.ecmascript.assignments import AssignmentLowering
 from cqs_lsp.languages.ecmascript.conditions import Narrowed
 
@@ -20,8 +20,8 @@ class TypeScriptLowering(AssignmentLowering):
         accessors = {(d.scope, d.name) for d in self.definitions if d.kind == "property"}
         for definition in self.definitions:
             key = definition.scope, definition.name
-            if key in self.listed_exports and definition.kind != "import":
-                definition.flags |= EXPORTED
+            if definition.kind != "import":
+                definition.flags |= self.listed_exports.get(key, 0)
             if definition.kind == "class" and key in merged:
                 definition.flags |= PARTIAL
             if definition.kind == "field" and key in accessors:
@@ -44,12 +44,12 @@ class TypeScriptLowering(AssignmentLowering):
             values: list[Expr] = []
             for argument in self.children(node.child_by_field_name("arguments")):
                 value, if_true, _ = self.condition(argument)
-                self.narrowed |= {} if values else if_true
+                self.assume({} if values else if_true)
                 values.append(value)
             self.call(callee, *values)
         else:
             if_true = self.condition(node).if_true
-            self.narrowed |= if_true
+            self.assume(if_true)
 
     def on_statement_block(self, node: Node) -> None:
         self.block(node)
@@ -62,9 +62,9 @@ class TypeScriptLowering(AssignmentLowering):
         if otherwise is not None:
             self.visit_narrowed(otherwise, if_false)
         if if_false and self._exits(chosen):
-            self.narrowed |= if_false
+            self.assume(if_false)
         elif if_true and self._exits(otherwise):
-            self.narrowed |= if_true
+            self.assume(if_true)
 
     def _exits(self, node: Node | None) -> bool:
         while node is not None and node.type in ("statement_block", "else_clause", "switch_case"):
