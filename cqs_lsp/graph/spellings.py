@@ -28,6 +28,8 @@ def spellings(codebase: Codebase, names: Collection[str]) -> Iterator[Spelling]:
     workspace = codebase.workspace
     wanted = {name.encode() for name in names}
     for path, file in list(workspace.files.items()) if wanted else ():
+        if not file.language and not workspace.is_listed(path):
+            continue  # merely open in the editor, like a report of this very code
         if not file.language and _PROSE.search(path):
             if not _TEMPLATES.search(workspace.relative(path)):
                 continue
