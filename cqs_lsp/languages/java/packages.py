@@ -41,6 +41,10 @@ class PackageLowering(Lowering):
         while count < len(names) - members and not names[count][:1].isupper():
             count += 1
         named = self.namespace(".".join(names[:count]))
+        if count < len(names) - 1 and names[count].endswith(
+            "Kt"
+        ):  # holds a Kotlin file's functions
+            count += 1
         for segment in segments[count:]:
             last = segment is segments[-1]
             named = self.member(named, segment, traits if last else TYPE | traits & x.IMPORT)

@@ -8,6 +8,10 @@ _COMMENT = rb"//.*|/\*(?:[^*]|\*(?!/))*+\*/"
 _PARENTHESES = rb"\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)"
 _ANGLES = rb"<(?:[^<>{}]|<(?:[^<>{}]|<[^<>{}]*+>)*+>)*+>"
 _MODIFIER = rb"@[\w.:]++(?:%s)?|public|private|protected|internal|actual" % _PARENTHESES
+_SOFT_KEYWORDS = (
+    rb"abstract|annotation|companion|const|enum|external|final|infix|init|inline|internal|open"
+    rb"|operator|override|private|protected|public|sealed"
+)
 # A line that starts like this begins a statement or a branch, yet is read as going on.
 _FRESH_START = re.compile(rb"\n[ \t]*([ \t])(?=\(|!?i[ns] .*->|else ->)")
 _ENDS_A_STATEMENT = re.compile(rb"""[\w)\]}"'!]$""")
@@ -69,8 +73,8 @@ _REWRITES: tuple[tuple[bytes, bytes, Callable[[bytes], bytes]], ...] = (
     (b" if ", rb"\n[ \t]*+!?i[sn] [\w.<>*?]++ (if) .*->", lambda _: b", "),
     (b"  else if ", rb"\n[ \t]*+(else if) [^{\n]*-> ", _blank),
     (b"context(", rb"\n[ \t]*+(context%s)\s*+(?=[a-z@])" % _PARENTHESES, _as_annotation),
-    # A soft keyword, as a name at the start of a statement or of a lambda.
-    (b"annotation", rb"\b(a)nnotation(?= ->|[.,?])", lambda _: b"_"),
+    # A modifier's word as a name.
+    (b"", rb"\b(%s)(?=[(.,?):]| ->| = )" % _SOFT_KEYWORDS, lambda word: b"_" * len(word)),
 )
 
 
