@@ -11,6 +11,7 @@ from cqs_lsp.graph.public import PublicApi
 
 if TYPE_CHECKING:
     from cqs_lsp.graph.hooks import Hooks
+    from cqs_lsp.graph.receivers import Receivers
     from cqs_lsp.graph.routes import Network
 
 
@@ -22,6 +23,7 @@ class Graphs:
         self.links = Links(self.codebase)
         self.calls = Calls(self.codebase, self.links)
         self.api = PublicApi(self.codebase)
+        self._receivers: Receivers | None = None
         self._network: Network | None = None
 
     @cached_property
@@ -39,6 +41,14 @@ class Graphs:
         if self._network is None:
             self._network = Network(dependencies(self.codebase, self.links, self.hooks))
         return self._network
+
+    @property
+    def receivers(self) -> "Receivers":
+        from cqs_lsp.graph.receivers import Receivers
+
+        if self._receivers is None:
+            self._receivers = Receivers(self.network, self.hooks)
+        return self._receivers
 
 
 def unread_files(analysis: Analysis) -> list[str]:

@@ -33,7 +33,7 @@ class ImpactArguments(Target):
         description="The most callers and tests; 0 for all. A list of over 2,000 is cut to 100.",
     )
     exhaustive: bool = Field(
-        False, description="Also tests that reach a table of functions but never spell the key."
+        False, description="Also tests that lack the key or the object that their chain needs."
     )
 
     @model_validator(mode="after")
@@ -45,9 +45,10 @@ class ImpactArguments(Target):
 
 def impact(analysis: Analysis, arguments: ImpactArguments) -> Json:
     changes = _changes(analysis, arguments)
-    network = analysis.derived(Graphs).network
+    receivers = analysis.derived(Graphs).receivers
+    network = receivers.network
     graph, limit = network.graph, arguments.limit
-    reach = Reach(network, changes.nodes, changes.orphans, arguments.exhaustive)
+    reach = Reach(receivers, changes.nodes, changes.orphans, arguments.exhaustive)
     orphans = {graph.vertex(s): orphan for s, orphan in changes.orphans.items()}
 
     @cache

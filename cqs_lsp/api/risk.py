@@ -51,8 +51,8 @@ def _findings(analysis: Analysis, changes: ChangeSet, reach: Reach) -> Iterator[
         count = f"{len(reach.tests)} of {_count(len(reach.network.tests), 'test')}"
         yield "medium" if is_guess else "low", f"{count} can reach it{how}"
     if unlikely := reach.unlikely_tests:
-        why = "reach a table that holds it, but never spell its key; 'exhaustive' lists them"
-        yield "low", f"{_count(unlikely, 'more test')} can {why}"
+        why = "lack the key or the object that their chain needs; 'exhaustive' lists them"
+        yield "low", f"Left out: {_count(unlikely, 'test')} that {why}"
     if public := [qualified_name(s) for s in changes.symbols if graphs.api.is_public(s)]:
         yield "medium", f"Public API, which may have callers elsewhere: {listed(public)}"
 

@@ -1,6 +1,6 @@
 """The callers and callees of one symbol. Only the files that could matter are read."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from cqs_lsp.facts import expressions as x
@@ -34,11 +34,14 @@ class Calls:
     def incoming(self, symbol: Symbol) -> Iterator[Call]:
         codebase, group = self._codebase, self._codebase.group(symbol)
         targets, seen = set(group), set()
+        is_obtainable = self._obtainable(symbol)
         for unit, row in self._candidate_uses(symbol, group) if group else ():
             if (unit, row) not in seen:
                 seen.add((unit, row))
                 for link, certainty in self._called(unit.use(row)):
                     if link.target in targets:
+                        if link.kind == "override" and not is_obtainable(unit):
+                            break
                         use = unit.use(row)
                         caller = codebase.file(unit).caller_at(use.at)
                         yield Call(caller, symbol, use, link.kind, certainty)
@@ -58,6 +61,33 @@ class Calls:
                         } or called
                     for callee, (link, certainty) in called.items():
                         yield Call(symbol, callee, use, link.kind, certainty)
+
+    def _obtainable(self, override: Symbol) -> Callable[[Unit], bool]:
+        """Tells the files whose code could hold an object of an override's type.
+
+        The product may be handed anything. But where only its own file and some tests name the
+        types in that file, no other test can come by one, short of a framework that injects it.
+        """
+        codebase, home, owner = self._codebase, override.unit, override.owner
+        bases = self._resolver.overrides.overridden(override)
+        if owner is None or owner.definition.decorators or any(b.is_declaration for b in bases):
+            return lambda _: True
+        if not bases or any(base.unit is home for base in bases):
+            return lambda _: True
+        top = (
+            s for s in map(home.symbol, codebase.file(home).parents) if s.is_shared and not s.owner
+        )
+        naming = set()
+        for unit, _ in (mention for s in top for mention in mentions(self._resolver, [s])):
+            if unit is not home:
+                naming.add(codebase.file(unit))
+                if not codebase.file(unit).tests:
+                    return lambda _: True
+        if not naming:
+            return lambda _: True
+        return lambda unit: (
+            unit is home or not (file := codebase.file(unit)).tests or file in naming
+        )
 
     def _called(self, use: Use) -> list[tuple[Link, Certainty]]:
         links = self._links.of(use.unit, use.row)

@@ -31,6 +31,7 @@ class Lookups:
         self._instances = instances
         self._names = names
         self._keys: dict[tuple[str, str], int] = {}  # by family and word: a junction
+        self._product_keys: dict[tuple[str, str], int] = {}
         self._named: dict[tuple[str, bool, str], int] = {}
         self._key_ends: dict[Unit, set[int]] = {}
         self._table_keys: set[tuple[str, str]] = set()
@@ -60,13 +61,18 @@ class Lookups:
 
     def _note_key(self, unit: Unit, key: Key, symbol: Symbol) -> None:
         self._key_ends.setdefault(unit, set()).add(key.end)
-        if (unit.family, key.word) not in self._keys:
-            self._keys[unit.family, key.word] = self._graph.junction()
-        self._add_target(self._keys[unit.family, key.word], symbol)
+        # The product's strings do not lead into the tests.
+        for keys in (self._keys, self._product_keys)[
+            : 1 if self._codebase.file(unit).is_test_file else 2
+        ]:
+            if (unit.family, key.word) not in keys:
+                keys[unit.family, key.word] = self._graph.junction()
+            self._add_target(keys[unit.family, key.word], symbol)
 
     def add_strings(self, file: FileNodes) -> None:
         graph, unit, family = self._graph, file.unit, file.unit.family
-        base, names, keys = graph.bases[unit], self._names[family], self._keys
+        base, names = graph.bases[unit], self._names[family]
+        keys = self._keys if file.is_test_file else self._product_keys
         prelude, source = self._codebase.resolver.prelude(unit), self._codebase.source(unit)
         for owner, spelled in spelled_in(file, source, self._key_ends.get(unit, ())).items():
             asked = [
@@ -76,7 +82,9 @@ class Lookups:
                 if prelude is None or name not in prelude.named:
                     graph.add(base + owner, self._anything_named(file, name), "string")
             words = [word for word in spelled.words if (family, word) in keys]
-            words += [word for word in spelled.inputs if (family, word) in self._table_keys]
+            words += [
+                w for w in spelled.inputs if (family, w) in self._table_keys and (family, w) in keys
+            ]
             for word in words:
                 graph.add(base + owner, keys[family, word], "string")
                 self._tested_keys.update([(family, word)] * file.is_test_file)

@@ -5,7 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from cqs_lsp.graph.routes import UNREACHED, Network, Routes
+from cqs_lsp.graph.receivers import Receivers
+from cqs_lsp.graph.routes import UNREACHED, Routes
 from cqs_lsp.resolve.units import Symbol
 
 NEAR_CALLERS = 12
@@ -17,13 +18,13 @@ class Reach:
 
     def __init__(
         self,
-        network: Network,
+        receivers: Receivers,
         changed: Collection[Symbol],
         orphans: Collection[Symbol] = (),
         is_exhaustive: bool = False,
     ) -> None:
         """`orphans` used something that is gone: they are one step from the change."""
-        self.network = network
+        self.network = network = receivers.network
         self.changed = list(dict.fromkeys(map(network.graph.vertex, changed)))
         self._orphans = sorted({*map(network.graph.vertex, orphans)} - {*self.changed})
         goals = [*self.changed, *self._orphans]
@@ -35,13 +36,17 @@ class Reach:
             self._routes = network.towards(goals)
             if is_exhaustive or not routes.likeliest(network.tests):
                 self._test_routes = self._routes
+        self._is_listed = self._test_routes.cost[network.tests] != UNREACHED
+        if not is_exhaustive and (could_run := receivers.could_run(goals)) is not None:
+            if (likely := self._is_listed & could_run[network.tests]).any():
+                self._is_listed = likely
 
     @cached_property
     def tests(self) -> list[int]:
         """A short chain counts, and so does sharing words with the change and its callers."""
         network, routes = self.network, self._test_routes
         costs = routes.cost[network.tests]
-        reached = np.flatnonzero(costs != UNREACHED)
+        reached = np.flatnonzero(self._is_listed)
         near = routes.likeliest(np.flatnonzero(~network.is_test))[:NEAR_CALLERS]
         weights = {network.graph.symbol(v): WEIGHT_A_STEP ** int(routes.depth[v]) for v in near}
         scores = (1 + network.affinity.scores(weights)[reached]) / (costs[reached] + 0.01)
@@ -50,7 +55,7 @@ class Reach:
 
     @property
     def unlikely_tests(self) -> int:
-        """How many more reach only a table that holds the change, and never spell its key."""
+        """How many more have a chain, but lack the table's key or the object that it needs."""
         return int((self._routes.cost[self.network.tests] != UNREACHED).sum()) - len(self.tests)
 
     def callers(self, depth: int | None) -> list[int]:

@@ -114,6 +114,23 @@ class Network:
                 waiting.setdefault(reached, []).append(tails[costs == reached])
         return routes
 
+    def reaching(
+        self,
+        goals: ArrayLike,
+        avoided: NDArray[np.bool_] | None = None,
+        until: NDArray[np.bool_] | None = None,
+    ) -> NDArray[np.bool_]:
+        """For each vertex, whether it has a way to a goal. Gives up once one in `until` has."""
+        reached, fresh = np.zeros(self.size, np.bool_), np.asarray(goals, np.int32)
+        while len(fresh):
+            reached[fresh] = True
+            if until is not None and until[fresh].any():
+                break
+            edges = self._edges_into(fresh)
+            tails = self.tails[edges if avoided is None else edges[~avoided[edges]]]
+            fresh = np.unique(tails[~reached[tails]])
+        return reached
+
     def reachable_from(self, starts: Numbers) -> NDArray[np.bool_]:
         reached = np.zeros(self.size, np.bool_)
         reached[starts] = True

@@ -4,6 +4,7 @@ import re
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
+from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.records import Definition
 from cqs_lsp.graph.nodes import FileNodes
 
@@ -11,6 +12,7 @@ TEMPLATE_MARKS = re.compile(r"\{[{%]|<%|[$#]\{")
 WORDS = re.compile(r"\w[\w-]*")
 _NAMES = re.compile(r"(?<=[\w)\]}][.:])[^\W\d]\w*|\b[^\W\d]\w*(?=\()")
 _NAME = re.compile(r"\w*(?:_|[a-z][A-Z])\w*")
+_DOTTED = re.compile(r"[\w.:]+")
 _SYMBOL = re.compile(r"[^\W\d]\w*")
 _KEY_BEFORE = re.compile(rb"""["'](\w[\w-]*)["']\s*(:|=>|,|\]\s*=)\s*&?(?:\w+\.)*\Z""")
 _DECORATOR_KEY = re.compile(
@@ -32,6 +34,7 @@ def spelled_in(file: FileNodes, source: bytes, ignored: Container[int]) -> dict[
     """By node. `ignored` holds the ends of strings that are no lookups."""
     found: dict[int, Spelled] = {}
     docs = {d.doc[0] for d in file.unit.definitions if d.doc}
+    uses = set(file.unit.uses[x.USE_AT :: x.USE_WIDTH])  # a quoted type or module is one already
     for literal in file.conventions.comments_and_strings.finditer(source):
         start, end = literal.span()
         if (
@@ -41,13 +44,16 @@ def spelled_in(file: FileNodes, source: bytes, ignored: Container[int]) -> dict[
             or end in ignored
         ):
             continue
+        if start + 1 in uses:
+            continue
         text, owner = literal[0].decode(errors="replace").strip("\"'`"), file.owner_at(start)
         spelled = found.get(owner) or found.setdefault(owner, Spelled(set(), set(), set()))
         if _SYMBOL.fullmatch(text):
             spelled.words.add(text)
             spelled.names.update([text] if _NAME.fullmatch(text) else ())
             continue
-        spelled.names.update(_NAMES.findall(text))
+        names = _NAMES.findall(text)
+        spelled.names.update(names[-1:] if _DOTTED.fullmatch(text) else names)
         if " " not in text:
             spelled.words.update(WORDS.findall(text))
         elif file.is_test_file or TEMPLATE_MARKS.search(text):
