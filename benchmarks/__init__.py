@@ -1,0 +1,1 @@
+"""Timings and long checks. docs/performance.md says how to run them."""
