@@ -3,7 +3,7 @@
 from typing import Any
 
 from cqs_lsp.api.analysis import Analysis
-from cqs_lsp.resolve.naming import container_of, display_name
+from cqs_lsp.resolve.naming import container_of, display_name, place_of
 from cqs_lsp.resolve.units import Symbol, Unit
 
 Json = dict[str, Any]
@@ -34,6 +34,4 @@ def item(analysis: Analysis, symbol: Symbol) -> Json:
 
 
 def place(analysis: Analysis, symbol: Symbol) -> str:
-    """`path:line`, for messages."""
-    line = symbol.unit.lines.line(symbol.definition.at) + 1
-    return f"{analysis.workspace.relative(symbol.unit.path)}:{line}"
+    return place_of(analysis.resolver, symbol.unit, symbol.definition.at)

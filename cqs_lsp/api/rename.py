@@ -9,6 +9,7 @@ from cqs_lsp.api.items import Json
 from cqs_lsp.rename import Refusal
 from cqs_lsp.rename.plan import Edit, Plan, Rename
 from cqs_lsp.resolve.definitions import Meaning
+from cqs_lsp.resolve.naming import place_of
 from cqs_lsp.resolve.units import Unit
 
 MAX_LISTED = 20
@@ -66,8 +67,7 @@ def _check_client(analysis: Analysis, plan: Plan, can: ClientCan) -> None:
     uncertain = [edit.site for edit in plan.edits if not edit.is_certain]
     if can.confirm or not (uncertain or plan.doubts):
         return
-    relative = analysis.workspace.relative
-    places = [f"{relative(u.path)}:{u.lines.line(at) + 1}" for u, at, _ in uncertain[:MAX_LISTED]]
+    places = [place_of(analysis.resolver, unit, at) for unit, at, _ in uncertain[:MAX_LISTED]]
     more = f" and {len(uncertain) - MAX_LISTED} more" if len(uncertain) > MAX_LISTED else ""
     listed = [f"these uses are uncertain: {', '.join(places)}{more}"] if uncertain else []
     raise Refusal("; ".join(plan.doubts + listed))

@@ -24,9 +24,11 @@ def serve() -> NoReturn:
     surveyor = head_start.start(first)
     import logging
 
+    from cqs_lsp.lsp.protocol import is_fault
     from cqs_lsp.lsp.server import create_server
 
     logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(name)s: %(message)s")
+    logging.getLogger("pygls.protocol.json_rpc").addFilter(is_fault)
     server = create_server()
     gc.freeze()
     gc.set_threshold(50_000, 20, 100)

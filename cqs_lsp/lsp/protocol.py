@@ -8,7 +8,7 @@ from typing import Any
 
 from cattrs import transform_error
 from lsprotocol import types
-from pygls.exceptions import JsonRpcInvalidParams
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from pygls.protocol import LanguageServerProtocol, lsp_method
 from pygls.protocol.json_rpc import JsonRPCNotification, MsgId
 
@@ -19,6 +19,12 @@ _BUFFER_METHODS = (
 )
 _NOT_JSON_RPC = "this is no JSON-RPC 2.0 message"
 log = logging.getLogger(__name__)
+
+
+def is_fault(record: logging.LogRecord) -> bool:
+    """pygls also logs each refusal, and each cancellation that came too late."""
+    error = record.exc_info[1] if record.exc_info else None
+    return not isinstance(error, JsonRpcException) and "Cancel notification" not in record.msg
 
 
 class Protocol(LanguageServerProtocol):

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from cqs_lsp.extract.extractor import grammar
 from cqs_lsp.facts import expressions as x
 from cqs_lsp.rename import Refusal
+from cqs_lsp.resolve.naming import place_of
 from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.resolver import Resolver
 from cqs_lsp.resolve.types import Binding
@@ -83,5 +84,4 @@ def _nearness(binding: Binding, unit: Unit) -> int:
 def _collision(resolver: Resolver, unit: Unit, at: int, name: str) -> Refusal:
     if unit.is_prelude:
         return Refusal(f"'{name}' would collide with a built-in member")
-    place = f"{resolver.workspace.relative(unit.path)}:{unit.lines.line(at) + 1}"
-    return Refusal(f"'{name}' would collide with the '{name}' at {place}")
+    return Refusal(f"'{name}' would collide with the '{name}' at {place_of(resolver, unit, at)}")

@@ -2,25 +2,32 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 
 from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.keys import definition_key
-from cqs_lsp.facts.records import PRIVATE
+from cqs_lsp.facts.records import PRIVATE, TYPE_KINDS
+from cqs_lsp.graph.codebase import Codebase
+from cqs_lsp.graph.hooks import Hooks
+from cqs_lsp.resolve.naming import place_of
 from cqs_lsp.resolve.references import Site
 from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.resolver import Resolver
-from cqs_lsp.resolve.types import Instance, Outside, Unknown
 from cqs_lsp.resolve.units import Symbol, Unit
 
 
 def spelled_in_strings(
     resolver: Resolver, symbol: Symbol, checkpoint: Callable[[], None]
 ) -> Iterator[Site]:
-    """Strings that are the name, or a dotted path that ends in it, as reflection takes them."""
+    """Strings that are the name or a path to it, as reflection takes them, or that hold code."""
     name = re.escape(symbol.name.encode())
-    pattern = re.compile(rb"""["'`](?:\w+[.:]+)*(%s)["'`]""" % name)
-    for unit, source in _sources_holding(resolver, symbol, symbol.name, checkpoint):
-        yield from (Site(unit, *match.span(1)) for match in pattern.finditer(source))
+    whole = re.compile(rb"""["'`](?:\w+[.:]+)*(%s)["'`]""" % name)
+    in_code = re.compile(rb"""["'][^"'\n]{0,200}[\w)}]\.(%s)\b""" % name)
+    for unit, source in _sources_holding(resolver, symbol, re.compile(name), checkpoint):
+        yield from (Site(unit, *match.span(1)) for match in whole.finditer(source))
+        for match in in_code.finditer(source) if symbol.owner else ():
+            if not unit.uses_at(match.start(1)):
+                yield Site(unit, *match.span(1))
 
 
 def general_doubts(
@@ -29,31 +36,38 @@ def general_doubts(
     """Reasons why the name itself may matter, though no edit can be made for them."""
     doubts = [f"{path} is not indexed ({why})" for path, why in _unindexed(resolver, subjects[0])]
     members = [subject for subject in subjects if subject.owner is not None]
+    name = subjects[0].name
+    doubts += _computed(resolver, subjects[0], checkpoint)
     if not members:
         return doubts
-    name = members[0].name
     if name.startswith("__") and name.endswith("__"):
         doubts.append(f"the language or a library may call '{name}' by its name")
+    hooks = Hooks(Codebase(resolver, checkpoint))
     for member in members:
-        if base := _outside_base(resolver, member):
+        if not member.definition.flags & PRIVATE and (base := hooks.outside_base_of(member)):
             doubts.append(f"'{name}' may override a member of {base}, which is outside the project")
             break
     if any(_is_key_of_outside_type(resolver, member) for member in members):
         doubts.append(f"code outside the project may read '{name}' from an object that it is given")
     for key in _keys_of_fitting_literals(resolver, members):
-        line = key.unit.lines.line(key.definition.at) + 1
-        place = f"{resolver.workspace.relative(key.unit.path)}:{line}"
+        place = place_of(resolver, key.unit, key.definition.at)
         doubts.append(f"the object at {place} has '{name}' too, and may stand for this type")
-    if prefix := name[: name.find("_", 1) + 1]:
-        computed = re.compile(
-            rb"""["'`]%s(?:["'`]\s*[+.]|[{%%]|[$#]\{)""" % re.escape(prefix.encode())
-        )
-        for unit, source in _sources_holding(resolver, members[0], prefix, checkpoint):
-            if match := computed.search(source):
-                line = unit.lines.line(match.start()) + 1
-                place = f"{resolver.workspace.relative(unit.path)}:{line}"
-                doubts.append(f"{place} computes names that start with '{prefix}'")
     return doubts
+
+
+def _computed(resolver: Resolver, symbol: Symbol, checkpoint: Callable[[], None]) -> Iterator[str]:
+    """A member may be found by a prefix; a type may name another's member, as in `visit_Call`."""
+    name = symbol.name
+    prefixes = {name[: name.find("_", 1) + 1]} if symbol.owner else set()
+    if symbol.definition.kind in TYPE_KINDS:
+        keys = (key for _, key in resolver.workspace.index.all_keys() if key.isidentifier())
+        prefixes |= {key[: -len(name)] for key in keys if key.lower().endswith(name.lower())}
+    if options := "|".join(re.escape(prefix) for prefix in prefixes if len(prefix) > 1):
+        built = re.compile(rb"""["'`](%s)(?:["'`]\s*[+.]|[{%%]|[$#]\{)""" % options.encode())
+        for unit, source in _sources_holding(resolver, symbol, built, checkpoint):
+            for match in islice(built.finditer(source), 1):
+                place = place_of(resolver, unit, match.start())
+                yield f"{place} computes names that start with '{match[1].decode()}'"
 
 
 def _is_key_of_outside_type(resolver: Resolver, member: Symbol) -> bool:
@@ -84,20 +98,6 @@ def _keys_of_fitting_literals(resolver: Resolver, members: Sequence[Symbol]) -> 
                 yield key
 
 
-def _outside_base(resolver: Resolver, member: Symbol) -> str:
-    own = resolver.hierarchy.type_of_member(member)
-    if own is None or member.definition.flags & PRIVATE:
-        return ""
-    lineage = resolver.hierarchy.lineage(own)
-    for base in (*lineage.others, *lineage.ancestors):
-        if isinstance(base, Outside | Unknown):
-            return getattr(base, "name", "") or "a base"
-        if isinstance(base, Instance) and base.symbol.unit.is_prelude:
-            if base.symbol.name != member.unit.language.root_type:
-                return base.symbol.name
-    return ""
-
-
 def _unindexed(resolver: Resolver, symbol: Symbol) -> Iterator[tuple[str, str]]:
     workspace = resolver.workspace
     if symbol.is_shared:
@@ -108,12 +108,12 @@ def _unindexed(resolver: Resolver, symbol: Symbol) -> Iterator[tuple[str, str]]:
 
 
 def _sources_holding(
-    resolver: Resolver, symbol: Symbol, text: str, checkpoint: Callable[[], None]
+    resolver: Resolver, symbol: Symbol, pattern: re.Pattern[bytes], checkpoint: Callable[[], None]
 ) -> Iterator[tuple[Unit, bytes]]:
-    workspace, wanted = resolver.workspace, text.encode()
+    workspace = resolver.workspace
     for path, file in sorted(workspace.files.items()):
         if file.language and file.language.family == symbol.unit.family:
             checkpoint()
             source = workspace.source(file)
-            if wanted in source and (unit := resolver.unit(path)):
+            if pattern.search(source) and (unit := resolver.unit(path)):
                 yield unit, source

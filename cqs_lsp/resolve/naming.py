@@ -1,6 +1,7 @@
 """What symbols are called, and which one encloses a place."""
 
 from cqs_lsp.facts.records import FUNCTION_KINDS, OUTLINED_ANYWHERE
+from cqs_lsp.resolve.resolver import Resolver
 from cqs_lsp.resolve.units import Symbol, Unit
 from cqs_lsp.text.paths import basename
 
@@ -46,3 +47,8 @@ def enclosing_symbol(unit: Unit, offset: int) -> Symbol:
 
 def _is_assigned_in_a_method(symbol: Symbol, spanning: list[Symbol]) -> bool:
     return symbol.definition.body < 0 and any(s.definition.kind in FUNCTION_KINDS for s in spanning)
+
+
+def place_of(resolver: Resolver, unit: Unit, at: int) -> str:
+    """`path:line`, for messages."""
+    return f"{resolver.workspace.relative(unit.path)}:{unit.lines.line(at) + 1}"

@@ -119,6 +119,13 @@ async def test_uncertain_uses_need_confirmation(editor, project):
     assert text.endswith("def n(self): ...\ndef f(x): x.n?(), getattr(x, 'n?'), A().n\n")
 
 
+async def test_generated_code_and_computed_names_need_confirmation(editor, project):
+    text = "class ‹Call›Call:\n  ‹m›m = 1\ndef visit_Call(n): exec('y = n.m'), f'visit_{n}'\n"
+    project.write({"a.py": text})
+    assert "y = n.k?" in (await renamed(editor, "m", "k"))["a.py"]
+    assert "class Use?:" in (await renamed(editor, "Call", "Use"))["a.py"]
+
+
 async def test_a_client_that_cannot_confirm_gets_the_list(project):
     async with editor_on(project.write({"a.py": UNCERTAIN}), like=None) as editor:
         with pytest.raises(JsonRpcException, match=r"uncertain: a\.py:3"):

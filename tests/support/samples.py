@@ -204,4 +204,4 @@ SAMPLE_PATHS = [path for path in _SAMPLES if entry_for_path(path)]
 
 
 def sample(path, typing=""):
-    return dedent(_SAMPLES[path]).removeprefix("\n").replace("TYPING", typing)
+    return dedent(_SAMPLES[path].replace("TYPING", typing)).removeprefix("\n")
