@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,18 +11,18 @@ from xxhash import xxh3_64_hexdigest
 from cqs_lsp.api.analysis import Analysis
 from cqs_lsp.api.errors import UserError
 from cqs_lsp.api.items import Json, location
-from cqs_lsp.api.targets import find_path, unit_at
+from cqs_lsp.api.rendering import render, without_controls
+from cqs_lsp.api.targets import find_path
 from cqs_lsp.text.paths import path_of_uri, spelled_path
 
 SUFFIX = ".cqs-report"
 KEPT_SECONDS = 24 * 60 * 60
 _ENTRY = re.compile(r"(.+?):(\d{1,9}):(\d{1,9})  ")
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
-def write(analysis: Analysis, title: str, result: Json) -> Path:
+def write(analysis: Analysis, title: str, command: str, result: Json) -> Path:
     """The file is named by its content, because an editor would not reload one that it has open."""
-    lines = (_CONTROLS.sub(" ", line) for line in (title, *_lines(analysis, result)))
+    lines = map(without_controls, (title, *_lines(command, result)))
     content = "".join(f"{line}\n" for line in lines).encode(errors="backslashreplace")
     folder = analysis.workspace.store.folder.absolute() / "reports"
     path = folder / f"{xxh3_64_hexdigest(content)}{SUFFIX}"
@@ -47,47 +47,19 @@ def follow(analysis: Analysis, uri: str, line: int) -> list[Json]:
     unit = analysis.resolver.unit(path) if path else None
     if not entry or not unit:
         return []
-    offset = unit.lines.offset(max(int(entry[2]) - 1, 0), max(int(entry[3]) - 1, 0), "utf-32")
+    row, column = (max(int(number) - 1, 0) for number in entry.group(2, 3))
+    offset = unit.lines.offset(row, column, analysis.encoding)
     return [location(analysis, unit, offset, offset)]
 
 
-def _lines(analysis: Analysis, result: Json) -> Iterator[str]:
-    def section(heading: str, items: list[Json], describe: Callable[[Json], str]) -> Iterator[str]:
-        yield from ("", f"{heading} ({len(items)})")
-        for item in items:
-            yield f"{_place(analysis, item)}  {describe(item)}"
-
-    if "risk" in result:
-        yield from ("", f"Risk: {result['risk']['level']}")
-        yield from (f"- {reason}" for reason in result["risk"]["reasons"])
-        yield from section("Callers", result["callers"], _chain)
-        yield from section("Tests", result["tests"], _chain)
-    else:
-        yield from section("Results", result["results"], _summary)
-
-
-def _place(analysis: Analysis, item: Json) -> str:
-    start = item["selectionRange"]["start"]
-    if found := unit_at(analysis, item["uri"], start["line"], start["character"]):
-        start = found[0].lines.position(found[1], "utf-32")
-    return (
-        f"{spelled_path(item['uri']) or item['uri']}:{start['line'] + 1}:{start['character'] + 1}"
-    )
-
-
-def _name(item: Json) -> str:
-    return ".".join(filter(None, (item["container"], item["name"])))
-
-
-def _doubt(item: Json) -> str:
-    certainty = item.get("certainty", "resolved")
-    return "" if certainty == "resolved" else f" ({certainty})"
-
-
-def _chain(item: Json) -> str:
-    return " → ".join(map(_name, item["via"])) + _doubt(item)
-
-
-def _summary(item: Json) -> str:
-    why = f" ({item['confidence']} confidence): {item['reason']}" if "confidence" in item else ""
-    return _name(item) + _doubt(item) + why
+def _lines(command: str, result: Json) -> Iterator[str]:
+    """Paths are absolute, because an editor resolves the others against the report's folder."""
+    sections, notices = render(command, result, lambda uri: spelled_path(uri) or uri)
+    for section in sections:
+        yield from ("", section.title) if section.title else ("",)
+        for entry in section.entries:
+            yield f"{entry.place}  {entry.text}" if entry.place else entry.text
+        if not section.entries:
+            yield "Nothing was found."
+    if notices:
+        yield from ("", *notices)

@@ -35,6 +35,7 @@ REPORTS = {
     "similar": Report("Code similar to {}", "cqs.similar", {}),
     "changes": Report("Impact of the uncommitted changes", "cqs.impact", {}),
     "deadCode": Report("Dead code", "cqs.deadCode", {}),
+    "status": Report("State of the index", "cqs.status", {}),
 }
 
 
@@ -96,4 +97,4 @@ def _write(analysis: Analysis, given: tuple[Any, ...]) -> str:
         raise UserError(f"report: give one of {', '.join(REPORTS)}")
     result = run_command(analysis, report.command, arguments | report.arguments)
     title = report.title.format(_subject(analysis, arguments) if report.has_target else "")
-    return report_files.write(analysis, title, result).as_uri()
+    return report_files.write(analysis, title, report.command, result).as_uri()
