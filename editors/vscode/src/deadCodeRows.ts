@@ -2,8 +2,8 @@
 
 import * as vscode from "vscode";
 import { relativePath } from "./items";
-import type { Dead } from "./protocol";
-import { groupBy, groupRow, itemRow, type Row } from "./tree";
+import type { Dead, DeadCode } from "./protocol";
+import { groupBy, groupRow, itemRow, remarkRow, type Row } from "./tree";
 
 const CONFIDENCE_ORDER = ["high", "medium", "low"];
 
@@ -17,7 +17,7 @@ function fileRows(results: Dead[]): Row[] {
   }));
 }
 
-export function deadCodeRows(results: Dead[]): Row[] {
+function confidenceRows(results: Dead[]): Row[] {
   if (!results.length) return [{ label: "No dead code was found" }];
   return groupBy(results, ({ confidence }) => confidence)
     .sort(([a], [b]) => CONFIDENCE_ORDER.indexOf(a) - CONFIDENCE_ORDER.indexOf(b))
@@ -25,4 +25,8 @@ export function deadCodeRows(results: Dead[]): Row[] {
       ...groupRow(`Confidence: ${confidence}`, fileRows(group)),
       description: `(${group.length})`,
     }));
+}
+
+export function deadCodeRows({ results, warnings }: DeadCode): Row[] {
+  return [...warnings.map((text) => remarkRow(text, "warning")), ...confidenceRows(results)];
 }

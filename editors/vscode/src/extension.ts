@@ -110,8 +110,8 @@ export function activate(context: vscode.ExtensionContext): void {
     },
     "cqs-lsp.deadCode": () =>
       cancellable("Finding dead code", async (token) => {
-        const { results } = await server.run("cqs.deadCode", {}, token);
-        await deadCodeView.show(`${results.length} found`, deadCodeRows(results));
+        const dead = await server.run("cqs.deadCode", {}, token);
+        await deadCodeView.show(`${dead.results.length} found`, deadCodeRows(dead));
       }),
     "cqs-lsp.reindex": async () => {
       await server.run("cqs.reindex", {});

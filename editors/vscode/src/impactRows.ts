@@ -3,7 +3,7 @@
 import * as vscode from "vscode";
 import { pathAndLine, stepsToChange } from "./items";
 import type { Affected, Impact } from "./protocol";
-import { groupBy, groupRow, itemRow, type Row } from "./tree";
+import { groupBy, groupRow, itemRow, remarkRow, type Row } from "./tree";
 
 /** Longer groups start folded, so that the tests below them stay in sight. */
 const LONGEST_OPEN_GROUP = 10;
@@ -17,11 +17,31 @@ function affectedRow(affected: Affected): Row {
   return itemRow(affected, doubt + pathAndLine(affected), why);
 }
 
-export function impactRows({ risk, callers, tests }: Impact): Row[] {
-  const reasons = risk.reasons.map((label) => ({ label }));
+function noteRow({ title, body, uri }: Impact["notes"][number]): Row {
+  return {
+    label: title,
+    tooltip: body,
+    iconPath: new vscode.ThemeIcon("note"),
+    command: { title: "Open", command: "vscode.open", arguments: [vscode.Uri.parse(uri)] },
+  };
+}
+
+function groupIfAny(label: string, rows: Row[]): Row[] {
+  return rows.length ? [groupRow(label, rows, rows.length <= LONGEST_OPEN_GROUP)] : [];
+}
+
+export function impactRows(impact: Impact): Row[] {
+  const { risk, callers, tests, untested, notes, warnings } = impact;
+  const reasons = [...new Set([...risk.reasons, ...warnings])].map((text) =>
+    remarkRow(text, warnings.includes(text) ? "warning" : "info"),
+  );
+  const changed = impact.changed
+    .filter(({ change }) => change !== "target")
+    .map((item) => itemRow(item, `${item.change} · ${pathAndLine(item)}`));
   const byDepth = groupBy(callers, ({ depth }) => depth).sort(([a], [b]) => a - b);
   return [
     { ...groupRow(`Risk: ${risk.level}`, reasons), description: undefined },
+    ...groupIfAny("Changed", changed),
     ...byDepth.map(([depth, group]) =>
       groupRow(
         depth === 1 ? "Direct callers" : `Callers at depth ${depth}`,
@@ -30,5 +50,10 @@ export function impactRows({ risk, callers, tests }: Impact): Row[] {
       ),
     ),
     groupRow("Tests", tests.map(affectedRow)),
+    ...groupIfAny(
+      "Reached by no test",
+      untested.map((item) => itemRow(item)),
+    ),
+    ...groupIfAny("Notes", notes.map(noteRow)),
   ];
 }

@@ -22,10 +22,20 @@ export interface Affected extends Item {
   via: Item[];
 }
 
+export interface Hits {
+  results: Hit[];
+  /** Why the answer may be short of the best. */
+  notices?: string[];
+}
+
 export interface Impact {
+  changed: (Item & { change: string })[];
   callers: Affected[];
   tests: Affected[];
+  untested: Item[];
   risk: { level: string; reasons: string[] };
+  notes: { title: string; body: string; uri: string }[];
+  warnings: string[];
 }
 
 export interface Dead extends Item {
@@ -33,11 +43,20 @@ export interface Dead extends Item {
   reason: string;
 }
 
+export interface DeadCode {
+  results: Dead[];
+  warnings: string[];
+}
+
 export interface Status {
   files: number;
   indexed: number;
   skipped: unknown[];
-  search: { model: string; device: string | null; chunks: number; embedded: number };
+  problems: string[];
+  model: string | null;
+  /** Null until the model is loaded. */
+  device: string | null;
+  search: { vectors: number; pendingVectors: number; problem: string | null };
 }
 
 export interface Target {
@@ -50,8 +69,8 @@ type NoArguments = Record<string, never>;
 export interface Commands {
   "cqs.status": { argument: NoArguments; result: Status };
   "cqs.reindex": { argument: NoArguments; result: Status };
-  "cqs.search": { argument: { query: string; limit: number }; result: { results: Hit[] } };
-  "cqs.similar": { argument: Target & { limit: number }; result: { results: Hit[] } };
+  "cqs.search": { argument: { query: string; limit: number }; result: Hits };
+  "cqs.similar": { argument: Target & { limit: number }; result: Hits };
   "cqs.impact": { argument: Target | NoArguments; result: Impact };
-  "cqs.deadCode": { argument: NoArguments; result: { results: Dead[] } };
+  "cqs.deadCode": { argument: NoArguments; result: DeadCode };
 }

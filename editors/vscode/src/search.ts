@@ -3,7 +3,7 @@
 import * as vscode from "vscode";
 import { errorText } from "./errors";
 import { fullName, icon, open, pathAndLine } from "./items";
-import type { Hit, Target } from "./protocol";
+import type { Hit, Hits, Target } from "./protocol";
 import type { Server } from "./server";
 
 const LIMIT = 30;
@@ -26,6 +26,13 @@ function choice(hit: Hit): Choice {
     description: literal(pathAndLine(hit)),
     detail: literal(hit.code.slice(0, 400).replace(/\s+/g, " ").trim()),
   };
+}
+
+function choices({ results, notices = [] }: Hits): Choice[] {
+  return [
+    ...(results.length ? results.map(choice) : [{ label: "No results" }]),
+    ...notices.map((notice) => ({ label: `$(info) ${literal(notice)}` })),
+  ];
 }
 
 /** A picker that opens the accepted hit, or returns to where the user was. */
@@ -85,8 +92,7 @@ export function search(server: Server): void {
   async function choicesFor(query: string, token: vscode.CancellationToken): Promise<Choice[]> {
     if (!query) return [];
     try {
-      const { results } = await server.run("cqs.search", { query, limit: LIMIT }, token);
-      return results.length ? results.map(choice) : [{ label: "No results" }];
+      return choices(await server.run("cqs.search", { query, limit: LIMIT }, token));
     } catch (error) {
       return [{ label: `$(error) ${literal(errorText(error))}` }];
     }
@@ -95,9 +101,9 @@ export function search(server: Server): void {
   async function update(): Promise<void> {
     request = new vscode.CancellationTokenSource();
     const { token } = request;
-    const choices = await choicesFor(picker.value.trim(), token);
+    const found = await choicesFor(picker.value.trim(), token);
     if (token.isCancellationRequested) return;
-    picker.items = choices.map((each) => ({ ...each, alwaysShow: true }));
+    picker.items = found.map((each) => ({ ...each, alwaysShow: true }));
     picker.busy = false;
   }
 
@@ -115,10 +121,10 @@ export async function findSimilar(
   target: Target,
   token: vscode.CancellationToken,
 ): Promise<void> {
-  const { results } = await server.run("cqs.similar", { ...target, limit: LIMIT }, token);
+  const hits = await server.run("cqs.similar", { ...target, limit: LIMIT }, token);
   const picker = previewingPicker("Similar Code");
-  picker.placeholder = results.length ? "Filter by name or path" : "Nothing similar was found";
+  picker.placeholder = "Filter by name or path";
   picker.matchOnDescription = true;
-  picker.items = results.map(choice);
+  picker.items = choices(hits);
   picker.show();
 }

@@ -112,6 +112,11 @@ export class Server {
             // Our status bar item shows it; the client only needs to forget the token.
             if (progress.kind === "end") next(token, progress);
           },
+          // The views show more than the text reports that these actions open in other editors.
+          provideCodeActions: async (document, range, context, token, next) =>
+            (await next(document, range, context, token))?.filter(
+              (action) => !("kind" in action && action.kind?.value === "source.cqs"),
+            ),
           workspace: { configuration: ({ items }) => items.map(chosenSettings) },
         },
       },

@@ -2,9 +2,33 @@
 
 import * as vscode from "vscode";
 import { errorText } from "./errors";
+import type { Status } from "./protocol";
 import type { Phase, Progress, Server } from "./server";
 
 export const MENU_COMMAND = "cqs-lsp.menu";
+
+/** The server reports no progress while it loads the model, or embeds only a little. */
+const RECHECK_MS = 3000;
+
+function isSettled({ model, device, search }: Status): boolean {
+  return !model || search.problem !== null || (device !== null && !search.pendingVectors);
+}
+
+function textOf({ device, problems, search }: Status): string {
+  const icon = search.problem !== null || problems.length ? "warning" : "check";
+  return `$(${icon}) cqs${device ? `: ${device}` : ""}`;
+}
+
+function tooltipOf({ files, indexed, skipped, problems, model, search }: Status): string {
+  return [
+    `${indexed} of ${files} files indexed, ${skipped.length} skipped`,
+    model
+      ? `${search.vectors} of ${search.vectors + search.pendingVectors} blocks embedded by ${model}`
+      : "No model is set, so search ranks by words",
+    ...(search.problem ? [search.problem] : []),
+    ...problems,
+  ].join("\n");
+}
 
 export class StatusBar implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem(
@@ -14,6 +38,7 @@ export class StatusBar implements vscode.Disposable {
   private activity = "";
   /** Counts what was shown, so that a slow status answer cannot replace a newer state. */
   private shown = 0;
+  private recheck?: NodeJS.Timeout;
 
   constructor(private readonly server: Server) {
     this.item.name = "cqs-lsp";
@@ -25,20 +50,20 @@ export class StatusBar implements vscode.Disposable {
   }
 
   dispose(): void {
+    clearTimeout(this.recheck);
     this.item.dispose();
   }
 
   async refresh(): Promise<void> {
     const before = this.shown;
-    const [text, tooltip] = await this.server.run("cqs.status", {}).then(
-      ({ files, indexed, skipped, search }): [string, string] => [
-        `$(check) cqs${search.device ? `: ${search.device}` : ""}`,
-        `${indexed} of ${files} files indexed, ${skipped.length} skipped\n` +
-          `${search.embedded} of ${search.chunks} chunks embedded by ${search.model}`,
-      ],
-      (error: unknown): [string, string] => ["$(warning) cqs", errorText(error)],
-    );
-    if (this.shown === before) this.show(text, tooltip);
+    try {
+      const status = await this.server.run("cqs.status", {});
+      if (this.shown !== before) return;
+      this.show(textOf(status), tooltipOf(status));
+      if (!isSettled(status)) this.recheck = setTimeout(() => void this.refresh(), RECHECK_MS);
+    } catch (error) {
+      if (this.shown === before) this.show("$(warning) cqs", errorText(error));
+    }
   }
 
   private showPhase(phase: Phase): void {
@@ -59,6 +84,7 @@ export class StatusBar implements vscode.Disposable {
   }
 
   private show(text: string, tooltip: string): void {
+    clearTimeout(this.recheck);
     this.shown += 1;
     this.item.text = text;
     this.item.tooltip = tooltip;

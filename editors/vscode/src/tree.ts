@@ -24,6 +24,11 @@ export function itemRow(item: Item, description = pathAndLine(item), children: R
   };
 }
 
+/** The tooltip holds what a narrow view cuts off. */
+export function remarkRow(text: string, icon: "info" | "warning"): Row {
+  return { label: text, tooltip: text, iconPath: new vscode.ThemeIcon(icon) };
+}
+
 export function groupRow(label: string, children: Row[], expanded = true): Row {
   const collapsibleState = children.length ? (expanded ? Expanded : Collapsed) : None;
   return { label, description: `(${children.length})`, collapsibleState, children };
@@ -44,13 +49,14 @@ export class ResultTree implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<undefined>();
   private readonly view: vscode.TreeView<Row>;
 
-  constructor(private readonly id: string) {
+  constructor(id: string) {
     this.view = vscode.window.createTreeView<Row>(id, {
       showCollapseAll: true,
       treeDataProvider: {
         onDidChangeTreeData: this.changed.event,
         getTreeItem: (row) => Object.assign(new vscode.TreeItem(""), row),
         getChildren: (row) => (row ? row.children : this.rows),
+        getParent: () => undefined, // only top rows are ever revealed
       },
     });
   }
@@ -59,7 +65,7 @@ export class ResultTree implements vscode.Disposable {
     this.rows = rows;
     this.view.description = description;
     this.changed.fire(undefined);
-    await vscode.commands.executeCommand(`${this.id}.focus`);
+    if (rows[0]) await this.view.reveal(rows[0], { focus: true, select: false });
   }
 
   dispose(): void {

@@ -31,9 +31,9 @@ local function check_server(client)
     health.error('No status: ' .. reason, 'See ' .. vim.lsp.log.get_filename())
     return
   end
-  for _, line in ipairs(require('cqs.status').summary(answer.result)) do
-    health.ok(line)
-  end
+  local status = require('cqs.status')
+  vim.iter(status.summary(answer.result)):each(health.ok)
+  vim.iter(status.problems(answer.result)):each(health.warn)
 end
 
 function M.check()

@@ -1,6 +1,7 @@
 --- The :Cqs commands. Each takes the table that `nvim_create_user_command` passes.
 local server = require('cqs.client')
 local quickfix = require('cqs.quickfix')
+local state = require('cqs.status')
 
 local M = {}
 
@@ -13,7 +14,7 @@ local function list(call, command, argument, entries)
   if client then
     server.run(client, command, argument(client), function(result)
       local title = vim.trim(('%s%s %s'):format(call.name, call.bang and '!' or '', call.args))
-      quickfix.show(title, entries(client, result))
+      quickfix.show(title, entries(client, result), result.notices or result.warnings or {})
     end)
   end
 end
@@ -49,6 +50,14 @@ local function affected(role)
   end
 end
 
+local function untested(item)
+  return '[reached by no test] ' .. quickfix.name(item)
+end
+
+local function note(found)
+  return { filename = vim.uri_to_fname(found.uri), lnum = 1, text = '[note] ' .. found.title }
+end
+
 function M.impact(call)
   list(call, 'cqs.impact', function(client)
     if call.bang then
@@ -58,7 +67,9 @@ function M.impact(call)
   end, function(client, impact)
     local entries = quickfix.remarks({ 'Risk: ' .. impact.risk.level, unpack(impact.risk.reasons) })
     vim.list_extend(entries, quickfix.entries(client, impact.callers, affected('caller')))
-    return vim.list_extend(entries, quickfix.entries(client, impact.tests, affected('test')))
+    vim.list_extend(entries, quickfix.entries(client, impact.tests, affected('test')))
+    vim.list_extend(entries, quickfix.entries(client, impact.untested, untested))
+    return vim.list_extend(entries, vim.tbl_map(note, impact.notes))
   end)
 end
 
@@ -74,7 +85,7 @@ end
 
 function M.status(call)
   list(call, 'cqs.status', vim.empty_dict, function(_, status)
-    local entries = quickfix.remarks(require('cqs.status').summary(status))
+    local entries = quickfix.remarks(vim.list_extend(state.summary(status), state.problems(status)))
     for _, skipped in ipairs(status.skipped) do
       local filename = vim.uri_to_fname(skipped.uri)
       table.insert(entries, { filename = filename, lnum = 1, text = 'skipped: ' .. skipped.reason })

@@ -33,12 +33,13 @@ function M.remarks(lines)
   end, lines)
 end
 
-function M.show(title, entries)
+---@param notices string[] why the answer may be incomplete
+function M.show(title, entries, notices)
   if #entries == 0 then
-    vim.notify(title .. ': nothing found')
+    vim.notify(table.concat({ title .. ': nothing found', unpack(notices) }, '\n'))
     return
   end
-  vim.fn.setqflist({}, ' ', { title = title, items = entries })
+  vim.fn.setqflist({}, ' ', { title = title, items = vim.list_extend(entries, M.remarks(notices)) })
   vim.cmd('botright copen')
 end
 
