@@ -2,9 +2,9 @@
 
 import os
 import re
+from typing import TYPE_CHECKING
 
 from cqs_lsp.api.analysis import Analysis
-from cqs_lsp.api.arguments import Target
 from cqs_lsp.api.errors import UserError
 from cqs_lsp.api.items import place
 from cqs_lsp.facts.keys import definition_key
@@ -12,6 +12,9 @@ from cqs_lsp.resolve.definitions import Meaning, meaning_at
 from cqs_lsp.resolve.naming import enclosing_symbol, is_outlined, qualified_name
 from cqs_lsp.resolve.units import Symbol, Unit
 from cqs_lsp.text.paths import canonical, path_of_uri
+
+if TYPE_CHECKING:
+    from cqs_lsp.api.arguments import Target
 
 MAX_LISTED = 12
 _PLACE = re.compile(r"(.+?):(\d{1,9})(?::(\d{1,9}))?")
@@ -36,7 +39,7 @@ def find_path(analysis: Analysis, spelled: str) -> str | None:
     return next((path for path in paths if path in workspace.files), None)
 
 
-def find_target(analysis: Analysis, target: Target) -> Symbol:
+def find_target(analysis: Analysis, target: "Target") -> Symbol:
     """The leader of the target's group. Away from any name, a position means what encloses it."""
     if target.symbol:
         return _named(analysis, target.symbol)

@@ -26,12 +26,12 @@ def _survey(uris: list[str], options: object) -> None:
 
     from cqs_lsp.store.blobs import Store, cache_folder
     from cqs_lsp.text.paths import path_of_uri
+    from cqs_lsp.workspace.configuration import Configuration, editor_settings
     from cqs_lsp.workspace.disk import Disk
-    from cqs_lsp.workspace.settings import editor_settings, load_settings
 
     server = os.getppid()
     roots = list(map(path_of_uri, uris))
-    settings, _ = load_settings(roots[0], editor_settings(options))
+    settings = Configuration(roots[0], editor_settings(options))
     disk = Disk(roots, settings.include, settings.exclude, Store(cache_folder()))
     if not disk.is_remembered:
         disk.changes(lambda: None if os.getppid() == server else sys.exit())

@@ -138,7 +138,7 @@ def _question(answer: Answer, params: Any, is_navigation: bool) -> Callable[[Ana
             if len(versions) > 1:  # it started over after an edit, so its position means nothing
                 raise JsonRpcContentModified()
         if is_navigation and file and file.language:
-            if not analysis.workspace.settings.navigates(file.language.name):
+            if not analysis.workspace.configuration.navigates(file.language.name):
                 return None
         return answer(analysis, params)
 

@@ -1,19 +1,14 @@
-"""Settings: `cqs.toml` or `[tool.cqs]` in pyproject.toml, overridden by the editor's."""
+"""Every setting, with its default and its checks."""
 
 import os
 import shutil
-import tomllib
 from collections.abc import Mapping
 from functools import cache
-from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 from pydantic.alias_generators import to_camel
 
-from cqs_lsp.text.source import source_of_file
-
-SETTINGS_FILES = ("cqs.toml", "pyproject.toml")
 DEFAULT_MODEL = "ibm-granite/granite-embedding-small-english-r2"
 USER_ONLY = frozenset({"model"})
 """Keys that an untrusted repository must not choose."""
@@ -67,38 +62,15 @@ def _is_installed(program: str) -> bool:
     return shutil.which(program) is not None
 
 
-def load_settings(root: str | None, overrides: Mapping[str, Any]) -> tuple[Settings, list[str]]:
-    """The settings, and a message for each one that was left out as wrong."""
-    problems: list[str] = []
-    origin, values = _repository_settings(root, problems) if root else ("", {})
-    values = _valid(values, origin, problems)
+def checked(
+    origin: str, stored: Mapping[str, Any], overrides: Mapping[str, Any], problems: list[str]
+) -> Settings:
+    """`stored` are the repository's own, from the file `origin`."""
+    values = _valid(stored, origin, problems)
     for key in USER_ONLY & values.keys():
         problems.append(f"{origin}: '{key}' can be set only in the editor or the environment")
         del values[key]
-    return Settings(**values | _valid(overrides, "editor settings", problems)), problems
-
-
-def editor_settings(given: object) -> dict[str, Any]:
-    """The overrides in what an editor sends, with or without a `cqs` key around them."""
-    given = given.get("cqs", given) if isinstance(given, dict) else None
-    return {k: v for k, v in given.items() if v is not None} if isinstance(given, dict) else {}
-
-
-def _repository_settings(root: str, problems: list[str]) -> tuple[str, Mapping[str, Any]]:
-    for name in SETTINGS_FILES:
-        path = Path(root, name)
-        if path.is_symlink() or not path.is_file():
-            continue
-        try:
-            text = source_of_file(path.read_bytes()).decode()
-            if name == "cqs.toml":
-                return name, tomllib.loads(text)
-            if "cqs" in text:
-                return name, dict(tomllib.loads(text).get("tool", {}).get("cqs", {}))
-        except (OSError, ValueError, TypeError, AttributeError) as error:
-            problems.append(f"{name}: {error}")
-            break
-    return "", {}
+    return Settings(**values | _valid(overrides, "editor settings", problems))
 
 
 def _valid(values: Mapping[str, Any], origin: str, problems: list[str]) -> dict[str, Any]:

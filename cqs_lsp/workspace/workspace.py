@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cqs_lsp.languages.registry import entry_for_editor_id, entry_for_path
 from cqs_lsp.store.blobs import Store
@@ -16,11 +16,14 @@ from cqs_lsp.text.paths import (
     uri_of_path,
 )
 from cqs_lsp.workspace.cached_facts import BINARY, FactsCache, digest_of, read_source
+from cqs_lsp.workspace.configuration import SETTINGS_FILES, Configuration
 from cqs_lsp.workspace.disk import Disk
 from cqs_lsp.workspace.files import Buffer, File
 from cqs_lsp.workspace.index import Index
 from cqs_lsp.workspace.project import ProjectLayout
-from cqs_lsp.workspace.settings import SETTINGS_FILES, load_settings
+
+if TYPE_CHECKING:
+    from cqs_lsp.workspace.settings import Settings
 
 
 class Workspace:
@@ -43,14 +46,19 @@ class Workspace:
         self._uris: dict[str, str] = {}
         self._overrides = overrides
         self.roots = list(self._spellings)
-        self.settings, self.problems = load_settings(next(iter(self.roots), None), overrides)
-        rules = self.roots, self.settings.include, self.settings.exclude
+        self.configuration = Configuration(next(iter(self.roots), None), overrides)
+        self.problems = self.configuration.problems
+        rules = self.roots, self.configuration.include, self.configuration.exclude
         if rules != self._disk_rules:
             self.disk.close()
             self.disk, self._disk_rules = Disk(*rules, self.store), rules
             self._touched |= self.files.keys()
             self.project = ProjectLayout(self.roots, self.files, self.source)
         self.revision, self.sole_edit = self.revision + 1, None
+
+    @property
+    def settings(self) -> "Settings":
+        return self.configuration.settings
 
     # Changes
 

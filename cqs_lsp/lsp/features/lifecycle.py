@@ -12,7 +12,7 @@ from cqs_lsp.api.analysis import Analysis
 from cqs_lsp.lsp.server import Server
 from cqs_lsp.text.lines import Encoding
 from cqs_lsp.text.paths import spelled_path
-from cqs_lsp.workspace.settings import editor_settings
+from cqs_lsp.workspace.configuration import editor_settings
 
 EDITOR_CHECK_SECONDS = 2
 

@@ -27,7 +27,7 @@ def register(server: Server) -> None:
     @server.answers(types.WORKSPACE_SYMBOL, is_navigation=False)
     def symbols(analysis: Analysis, params: types.WorkspaceSymbolParams) -> list[Json]:
         if not params.query.startswith(SEARCH_MARK):
-            navigates = analysis.workspace.settings.navigates
+            navigates = analysis.workspace.configuration.navigates
             symbols = workspace_symbols(analysis, params.query)
             shown = (item(analysis, s) for s in symbols if navigates(s.unit.language.name))
             return list(map(symbol_information, shown))
