@@ -108,12 +108,16 @@ class Language:
     """The prelude type of one value, which its type argument spells."""
     fallback_member = ""
     """The member whose type any member that is not declared has."""
+    values_are_callable = True
+    """Otherwise a value that is called is read, as a record's component is by its accessor."""
     call_method = ""
     """The method that runs when an instance is called."""
     single_method_interfaces = False
     """A lambda can stand for an interface with one abstract method."""
     conversions: Mapping[str, Sequence[str]] = {}
     """For overloads: the types that a type converts to by itself, best first."""
+    final_types: frozenset[str] = frozenset()
+    """Built-in types from which nothing derives."""
     conversion_method = ""
     """The methods by which a type says what converts to it, and what it converts to."""
     nullable_type = ""
@@ -152,6 +156,10 @@ class Language:
     def provider_files(self, path: str, project: Project) -> Sequence[str]:
         """Other files whose PROVIDER definitions fill this file's parameters, nearest first."""
         return ()
+
+    def builtin_namespace(self, name: str, project: Project) -> str | None:
+        """Where a built-in type is declared, if the project is the standard library itself."""
+        return None
 
     def implicit_namespaces(self, path: str, project: Project) -> Sequence[str]:
         """Those that a manifest opens in this file."""

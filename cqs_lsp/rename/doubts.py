@@ -9,6 +9,7 @@ from cqs_lsp.facts.keys import definition_key
 from cqs_lsp.facts.records import PRIVATE, TYPE_KINDS
 from cqs_lsp.graph.codebase import Codebase
 from cqs_lsp.graph.hooks import Hooks
+from cqs_lsp.resolve.accessors import foreign_mentions
 from cqs_lsp.resolve.naming import place_of
 from cqs_lsp.resolve.references import Site
 from cqs_lsp.resolve.request import Request
@@ -40,6 +41,7 @@ def general_doubts(
     doubts += _computed(resolver, subjects[0], checkpoint)
     if not members:
         return doubts
+    doubts += _spelled_otherwise(resolver, members)
     if name.startswith("__") and name.endswith("__"):
         doubts.append(f"the language or a library may call '{name}' by its name")
     hooks = Hooks(Codebase(resolver, checkpoint))
@@ -96,6 +98,15 @@ def _keys_of_fitting_literals(resolver: Resolver, members: Sequence[Symbol]) -> 
                 for type_ in types
             ):
                 yield key
+
+
+def _spelled_otherwise(resolver: Resolver, members: Sequence[Symbol]) -> Iterator[str]:
+    """Uses of a getter as a property, or the reverse, from another language."""
+    for unit, name in dict.fromkeys(m for s in members for m in foreign_mentions(resolver, s)):
+        for use in map(unit.use, unit.rows_named(name) if name != members[0].name else ()):
+            if not set(members).isdisjoint(resolver.bind(unit, use.row).symbols):
+                place = place_of(resolver, unit, use.at)
+                yield f"{place} uses it as '{name}', which is left as it is"
 
 
 def _unindexed(resolver: Resolver, symbol: Symbol) -> Iterator[tuple[str, str]]:

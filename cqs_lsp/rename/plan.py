@@ -43,6 +43,10 @@ class Rename:
                 f"it is uncertain which '{self.old}' this is; rename it at its definition"
             )
         symbol = meaning.symbols[0]
+        if symbol.definition.kind == "constructor" and symbol.owner and symbol.name != self.old:
+            if symbol.owner.name == self.old:  # the word names the type
+                symbol = symbol.owner
+                meaning = meaning._replace(symbols=[symbol])
         is_import = symbol.definition.kind == "import"
         if is_import and not any(symbol in named for named in unit.renaming_imports.values()):
             raise Refusal(f"'{self.old}' is defined outside the project")

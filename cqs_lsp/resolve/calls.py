@@ -89,6 +89,8 @@ class Calls:
     def _result(self, callee: Type, unit: Unit, call: Expr) -> Type:
         if isinstance(callee, Meta):
             return self._constructed(callee, unit, call)
+        if not unit.language.values_are_callable and not isinstance(callee, Function | Signature):
+            return VAGUE if isinstance(callee, Outside) and not callee.is_instance else callee
         if isinstance(callee, Outside):
             return VAGUE
         if hits := self._chosen(callee, unit, call):

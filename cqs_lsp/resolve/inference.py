@@ -158,10 +158,15 @@ class Inference:
             return self.of_expression(unit, definition.value)
         return declared
 
+    def builtins(self, user: Unit, name: str) -> list[Symbol]:
+        """The preludes' definitions of a name, unless the project is the standard library."""
+        resolver = self._resolver
+        home = user.language.builtin_namespace(name, resolver.workspace.project)
+        own = resolver.modules.namespace_symbols(user.family, home, name) if home else []
+        return own or [s for unit in resolver.preludes(user) for s in unit.symbols_in(0, name)]
+
     def builtin(self, user: Unit, name: str, arguments: tuple[Type, ...] = ()) -> Type:
-        for symbol in (
-            s for unit in self._resolver.preludes(user) for s in unit.symbols_in(0, name)
-        ):
+        for symbol in self.builtins(user, name):
             if symbol.definition.kind in TYPE_KINDS or symbol.definition.kind == "alias":
                 return self.instance_of(self.of_symbol(symbol), arguments)
         return Outside(name, is_instance=True)

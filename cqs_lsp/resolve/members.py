@@ -186,7 +186,7 @@ class Members:
         prelude = self._resolver.prelude_naming(request.unit, request.unit.language.root_type)
         if prelude is None or request.name not in prelude.named:
             return None
-        roots = prelude.symbols_in(0, request.unit.language.root_type)
+        roots = self._resolver.inference.builtins(request.unit, request.unit.language.root_type)
         hits = [Hit(symbol, receiver) for root in roots for symbol in _members(root, request)]
         return self._resolver.scopes.settle_hits(hits, request)
 

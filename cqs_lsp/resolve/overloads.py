@@ -178,6 +178,9 @@ class Overloads:
             return EXACT if len(wanted.items) == len(given.items) else IMPOSSIBLE
         if wanted_name in (conversions := language.conversions.get(given_name, ())):
             return CONVERTED - conversions.index(wanted_name)
+        if wanted_name in language.final_types and given_name not in ("", wanted_name):
+            if not isinstance(given, Outside) or given.is_instance:
+                return IMPOSSIBLE
         if isinstance(given, Instance):
             return self._fit_instance(wanted, given, unit, depth)
         is_ours = isinstance(wanted, Instance) and not wanted.symbol.unit.is_prelude
