@@ -50,8 +50,11 @@ class Language:
     declaration_suffixes: tuple[str, ...] = ()
     """Files that only describe code which stands elsewhere."""
 
-    class_scope: Literal["implicit", "direct", "hidden"] = "implicit"
-    """Where members are plain names: in methods too, in the class body alone, or nowhere."""
+    class_scope: Literal["implicit", "direct", "nested", "hidden"] = "implicit"
+    """Where members are plain names: in methods too, in the class body alone, or nowhere.
+
+    In a "nested" class they are a namespace's; what it inherits comes after the classes around it.
+    """
     redeclaration_shadows = False
     """A second local of one name is a new variable rather than another assignment."""
     overloads = False
@@ -83,6 +86,10 @@ class Language:
     """Starts names that only a member which already has it may be given."""
     contextual_keywords: frozenset[str] = frozenset()
     """Keywords of the grammar that are fine as names."""
+    name_literal = rb"""["'`](?:\w+[.:]+)*(NAME)["'`]"""
+    """Finds a literal that spells NAME, or a path that ends in it, as reflection takes them."""
+    shorthand_mark = ""
+    """What follows a SHORTHAND word, if anything does. Then only its value has that role."""
     types_name_files = False
     """A top-level type must stand in the file of its name."""
     named_arguments = False
@@ -90,6 +97,8 @@ class Language:
     """A private method can be overridden."""
     inherits_annotations = False
     """A member or parameter that declares no type has that of the one it overrides."""
+    reads_by_calling = False
+    """A property is read by a CALL, since that needs no parentheses."""
     inherits_constructors = False
     bases_declare_type_parameters = False
     """A type is generic in the type variables that its bases mention."""
@@ -100,6 +109,11 @@ class Language:
 
     root_type = ""
     """The prelude type whose members every value has."""
+    class_type = ""
+    """The prelude type of classes, where a class and its instances share no methods or fields.
+
+    A class also has the members of the instances that its scope reexports.
+    """
     tuple_type = ""
     """The prelude type whose members tuples have."""
     function_type = ""

@@ -80,6 +80,11 @@ class Lowering(FactsBuilder):
         """Named children, less comments."""
         return [] if node is None else [c for c in node.named_children if not c.is_extra]
 
+    @staticmethod
+    def first_child(node: Node) -> Node | None:
+        """The first named one that is no comment. `Node.named_child` raises where there is none."""
+        return next((child for child in node.named_children if not child.is_extra), None)
+
     def text(self, node: Node | None) -> str:
         if node is None:
             return ""

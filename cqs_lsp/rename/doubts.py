@@ -22,7 +22,7 @@ def spelled_in_strings(
 ) -> Iterator[Site]:
     """Strings that are the name or a path to it, as reflection takes them, or that hold code."""
     name = re.escape(symbol.name.encode())
-    whole = re.compile(rb"""["'`](?:\w+[.:]+)*(%s)["'`]""" % name)
+    whole = re.compile(symbol.unit.language.name_literal.replace(b"NAME", name))
     in_code = re.compile(rb"""["'][^"'\n]{0,200}[\w)}]\.(%s)\b""" % name)
     for unit, source in _sources_holding(resolver, symbol, re.compile(name), checkpoint):
         yield from (Site(unit, *match.span(1)) for match in whole.finditer(source))

@@ -77,7 +77,7 @@ class Rename:
         sites |= {_site(use): True for use in uses if not use.traits & x.IMPLICIT}
         sites |= {Site(s.unit, s.definition.at, s.definition.name_end): True for s in definitions}
         edits = [
-            Edit(site, self._replacement(site, new, {*uses, *definitions}), is_certain)
+            self._edit(site, new, {*uses, *definitions}, is_certain)
             for site, is_certain in sorted(
                 sites.items(), key=lambda e: (e[0].unit.path, e[0].start)
             )
@@ -107,7 +107,11 @@ class Rename:
 
     def _runs_unspelled(self, reference: Reference) -> bool:
         is_method = self._subjects[0].definition.kind == "method"
-        return is_method and reference.certainty == "resolved" and reference.use.form == x.MEMBER
+        use = reference.use
+        if use.traits & x.SHORTHAND:  # its name is also a key that cannot be spelled apart
+            return True
+        is_fixed = use.form == x.MEMBER and use.unit.operator(use.receiver) != x.SUPER
+        return is_method and reference.certainty == "resolved" and is_fixed
 
     def _strings(self) -> Iterator[Site]:
         return spelled_in_strings(self._resolver, self._subjects[0], self._checkpoint)
@@ -127,6 +131,12 @@ class Rename:
             )
         ]
 
+    def _edit(self, site: Site, new: str, renamed: set[Use | Symbol], is_certain: bool) -> Edit:
+        text = self._replacement(site, new, renamed)
+        if ": " in text:
+            site = site._replace(end=site.end + len(site.unit.language.shorthand_mark))
+        return Edit(site, text, is_certain)
+
     def _replacement(self, site: Site, new: str, renamed: set[Use | Symbol]) -> str:
         """In `{x}`, one word is a key and a value; if only one is renamed, both get spelled."""
         uses = site.unit.uses_at(site.start)
@@ -136,8 +146,10 @@ class Rename:
             return new
         symbols = site.unit.symbols_at(site.start)
         members = [s for s in symbols if s.owner or s.definition.flags & HIDDEN]
-        keys = [u for u in uses if u.form != x.NAME] + members
-        values = [u for u in uses if u.form == x.NAME] + [s for s in symbols if s not in members]
+        is_marked = bool(site.unit.language.shorthand_mark)
+        read = [u for u in uses if (u.traits & x.SHORTHAND if is_marked else u.form == x.NAME)]
+        keys = [u for u in uses if u not in read] + members
+        values = read + [s for s in symbols if s not in members]
         key, value = (self.old if renamed.isdisjoint(part) else new for part in (keys, values))
         if key == value == self.old:  # an uncertain use, which only a key can be
             key = new

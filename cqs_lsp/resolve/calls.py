@@ -87,6 +87,8 @@ class Calls:
         return union([self._result(option, unit, call) for option in callee.options])
 
     def _result(self, callee: Type, unit: Unit, call: Expr) -> Type:
+        if unit.language.reads_by_calling and type(callee) is not Function:
+            return VAGUE if isinstance(callee, Outside) and not callee.is_instance else callee
         if isinstance(callee, Meta):
             return self._constructed(callee, unit, call)
         if not unit.language.values_are_callable and not isinstance(callee, Function | Signature):

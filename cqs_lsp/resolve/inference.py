@@ -229,6 +229,8 @@ class Inference:
                 return Signature(self.of_expression(unit, first), self._each(unit, operands[1:]))
             case x.SUPER:
                 own = self.of_expression(unit, first)
+                if isinstance(own, Meta) and isinstance(own.type, Instance):
+                    return Meta(Super(own.type))
                 return Super(own) if isinstance(own, Instance) else UNKNOWN
             case x.NON_NULL:
                 return non_null(self.of_expression(unit, first))

@@ -7,6 +7,7 @@ from cqs_lsp.facts.records import ASSIGNED, EXPORTED, FUNCTION_KINDS, STATIC, TY
 from cqs_lsp.resolve.accessors import through_accessor
 from cqs_lsp.resolve.overloads import PERHAPS, UNLIKELY
 from cqs_lsp.resolve.request import Request
+from cqs_lsp.resolve.singletons import on_class
 from cqs_lsp.resolve.types import (
     NOTHING,
     OPAQUE,
@@ -92,6 +93,8 @@ class Members:
                     return binding
                 shared = self.declared(companion, companion, request)
                 return shared if shared.hits else binding
+            case Meta(Instance() | Super() as inner) if request.unit.language.class_type:
+                return on_class(resolver, inner, receiver, request)
             case Meta(inner):
                 return self.declared(inner, receiver, request)
             case Union(options):
@@ -137,6 +140,9 @@ class Members:
                     seen_as = hierarchy.as_ancestor(instance, ancestor.symbol) or ancestor
                     generics = hierarchy.generics_in_part(part, seen_as)
                     own += [Hit(symbol, receiver, generics) for symbol in symbols]
+            if own and language.class_type and not request.traits & TYPE:
+                side = STATIC if isinstance(receiver, Meta) else 0
+                own = [hit for hit in own if hit.symbol.definition.flags & STATIC == side]
             if own and all(hit.symbol.definition.flags & ASSIGNED for hit in own):
                 assigned = own if language.assignments_yield else assigned or own
             elif assigned and not any(_is_declared(hit.symbol) for hit in own):
@@ -160,7 +166,8 @@ class Members:
                 request.visited += (other,)
             binding = self.find(other, request)
             if binding.hits:
-                return binding
+                is_root = isinstance(other, Outside) and not binding.symbols
+                return (is_root and self._in_root(receiver, request)) or binding
             missing = OUTSIDE if isinstance(other, Outside) else missing or binding
         if instance.symbol.name != language.root_type and (
             root := self._in_root(receiver, request)

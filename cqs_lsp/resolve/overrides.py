@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from cqs_lsp.facts.keys import definition_key
-from cqs_lsp.facts.records import FUNCTION_KINDS, PRIVATE, TYPE_KINDS
+from cqs_lsp.facts.records import FUNCTION_KINDS, PRIVATE, STATIC, TYPE_KINDS
 from cqs_lsp.resolve.mentions import mentions
 from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.types import Hit, Instance, Meta
@@ -98,7 +98,7 @@ class Overrides:
         if not ours.space & theirs.space or theirs.kind in TYPE_KINDS:
             return False
         if not language.overloads:
-            return True
+            return not (language.class_type and (ours.flags ^ theirs.flags) & STATIC)
         if theirs.flags & PRIVATE and not language.private_members_dispatch:
             return False
         if (ours.kind in FUNCTION_KINDS) != (theirs.kind in FUNCTION_KINDS):

@@ -37,9 +37,17 @@ class Scopes:
         by_scope = unit.by_scope(request.name)
         class_scope = unit.language.class_scope
         unsure = False
+        innermost = -1  # of the "nested" classes around the use
         index = request.scope
         while index >= 0:
             scope = unit.scopes[index]
+            if class_scope == "nested":
+                if innermost < 0 and scope.kind == "class" and scope.namespace:
+                    innermost = scope.owner
+                elif index == 0 and innermost >= 0:
+                    own = resolver.hierarchy.self_type(unit.symbol(innermost))
+                    if (binding := resolver.members.find_plain(own, request)).hits:
+                        return binding
             if scope.kind == "class" and class_scope == "implicit":
                 own = resolver.hierarchy.self_type(unit.symbol(scope.owner))
                 if (binding := resolver.members.find_plain(own, request)).hits:
