@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from cqs_lsp.languages.java.declarations import JavaLowering
-from cqs_lsp.languages.language import Language
+from cqs_lsp.languages.language import Language, Project
 
 _WIDER = {
     "byte": ("short", "int", "long", "float", "double"),
@@ -28,13 +28,21 @@ class Java(Language):
     identifier = r"(?:[^\W\d]|\$)[\w$]*"
     overloads = True
     accessors = "methods"
+    values_are_callable = False
     root_type = "Object"
     single_method_interfaces = True
     conversions = {
         **{name: (*wider, BOXES[name]) for name, wider in _WIDER.items()},
         **{BOXES[name]: (name, *wider) for name, wider in _WIDER.items()},
     }
+    final_types = frozenset({"String", *conversions})
     annotation_marks = (b"@",)
+
+    def builtin_namespace(self, name: str, project: Project) -> str | None:
+        if name not in ("Object", "String", "Class"):
+            return None
+        paths = project.files_named(f"{name}.java")
+        return "java.lang" if any(p.endswith(f"/java/lang/{name}.java") for p in paths) else None
 
 
 JAVA = Java()

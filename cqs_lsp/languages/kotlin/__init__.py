@@ -23,6 +23,7 @@ class Kotlin(Language):
     call_method = "invoke"
     single_method_interfaces = True
     conversions = JAVA.conversions
+    final_types = JAVA.final_types
     annotation_marks = (b"@",)
 
     def prepare(self, source: bytes) -> bytes:

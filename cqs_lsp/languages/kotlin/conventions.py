@@ -12,7 +12,7 @@ class KotlinConventions(JavaConventions):
     marks_overrides = True
     inert_decorators = JavaConventions.inert_decorators | (
         {"Suppress", "OptIn", "Throws", "Volatile", "Synchronized", "PublishedApi", "Composable"}
-        | {"JvmField", "JvmStatic", "JvmOverloads", "JvmName", "JvmInline", "JvmSynthetic"}
+        | {"JvmField", "JvmStatic", "JvmOverloads", "JvmInline", "JvmSynthetic"}
         | {"MustBeDocumented", "RequiresOptIn", "DslMarker", "Stable", "RequiresApi"}
     )
     inert_bases = JavaConventions.inert_bases | {"Any", "Throwable"}

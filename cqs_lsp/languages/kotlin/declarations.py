@@ -19,10 +19,14 @@ from cqs_lsp.facts.records import (
     Kind,
 )
 from cqs_lsp.languages.java.packages import IMPLICIT_CONSTRUCTOR
-from cqs_lsp.languages.kotlin.functions import COMPANION, DATA, INNER, FunctionLowering
+from cqs_lsp.languages.kotlin.functions import ANNOTATION, COMPANION, DATA, INNER, FunctionLowering
 from cqs_lsp.languages.kotlin.statements import VARIABLES
 from cqs_lsp.languages.kotlin.types import TYPES, child_of
 
+_DEFAULT_IMPORTS = (
+    "kotlin", "kotlin.annotation", "kotlin.collections", "kotlin.comparisons", "kotlin.io",
+    "kotlin.jvm", "kotlin.ranges", "kotlin.sequences", "kotlin.text",
+)  # fmt: skip
 _JVM_NAME = re.compile(rb'@file:JvmName\("(\w+)"\)')
 _TYPE_KINDS: dict[str, Kind] = {"interface": "interface", "enum": "enum", "object": "object"}
 _BODIES = ("class_body", "enum_class_body")
@@ -36,6 +40,11 @@ class KotlinLowering(FunctionLowering):
         self._property: tuple[int, Expr] = 0, 0  # the last one, and what `this` is in it
 
     # The file
+
+    def lower(self, root: Node) -> None:
+        for package in _DEFAULT_IMPORTS:  # for when the project is the standard library
+            self.open(self.namespace(package))
+        self.visit_children(root)
 
     def on_file_annotation(self, node: Node) -> None:
         self.visit_children(node)
@@ -213,7 +222,8 @@ class KotlinLowering(FunctionLowering):
         name, scope = child_of(node, "simple_identifier"), self.scope
         if child_of(node, "binding_pattern_kind"):
             self.scope = members
-            index = self.declare(node, name, "field", VALUE)
+            is_element = self.definitions[self.scopes[members].owner].flags & ANNOTATION
+            index = self.declare(node, name, "field", VALUE | CALLABLE if is_element else VALUE)
             self.scope = scope
         else:
             index = self.declare(node, name, "parameter", VALUE)

@@ -36,10 +36,12 @@ DATA = FIRST_LANGUAGE_FLAG
 OPERATOR = FIRST_LANGUAGE_FLAG << 1
 INNER = FIRST_LANGUAGE_FLAG << 2
 COMPANION = FIRST_LANGUAGE_FLAG << 3
-_INTERNAL = FIRST_LANGUAGE_FLAG << 4
+ANNOTATION = FIRST_LANGUAGE_FLAG << 4
+_INTERNAL = FIRST_LANGUAGE_FLAG << 5
 _FLAGS = {
     "private": PRIVATE, "internal": _INTERNAL, "override": OVERRIDE, "inner": INNER,
     "expect": DECLARATION, "vararg": VARIADIC, "data": DATA, "operator": OPERATOR,
+    "annotation": ANNOTATION,
 }  # fmt: skip
 _IT = re.compile(rb"\bit\b")
 _PARAMETERS = frozenset({"parameter", "parameter_with_optional_type"})

@@ -40,6 +40,10 @@ def _with_last_comma(arguments: bytes) -> bytes:
     return arguments if is_needless else arguments[:-2] + b",)"
 
 
+def _with_semicolons(body: bytes) -> bytes:
+    return body if b"${" in body else re.sub(rb"""(?<=[\w)\]}"'?]) }""", b";}", body)
+
+
 def _as_annotation(text: bytes) -> bytes:
     """`context(log: Log<T>)` becomes `@ontext(log= Log   )`."""
     plain = re.sub(_ANGLES + rb"|\?", lambda match: _blank(match[0]), text)
@@ -59,6 +63,8 @@ _REWRITES: tuple[tuple[bytes, bytes, Callable[[bytes], bytes]], ...] = (
     (b"  as", rb"(\n[ \t]*+as\??\s)", _on_one_line),
     (b"  by ", rb"(\n)[ \t]*+by \w", _blank),
     (b"for", rb"\bfor ?%s( *+(?://.*)?\n)" % _PARENTHESES, _blank),
+    # The last member of a type needs a semicolon, if it ends on the line that the type ends on.
+    (b" }", rb"\b(?:class|object|interface) [^{\n]*+(\{.* \})", _with_semicolons),
     (b">", rb"(,)\n[ \t]*+>", _blank),
     # With a last comma, an annotation's argument cannot be taken for an expression of its own.
     (b"@", rb"(?m)^[ \t]*+@[\w.]++(%s\n)" % _PARENTHESES, _with_last_comma),
