@@ -35,7 +35,7 @@ class PhpConventions(Conventions):
     )
     inspectors = frozenset({"expectException", "assertInstanceOf", "is_a", "is_subclass_of"})
     reflection = re.compile(
-        rb"->\{?\$|::\$\w+\(|::\{|\bnew \$|\b(?:call_user_func\w*|method_exists|property_exists"
+        rb"->[{$]|::\$\w+\(|::\{|\bnew \$|\b(?:call_user_func\w*|method_exists|property_exists"
         rb"|get_class_methods|get_object_vars|constant|Reflection[A-Z]\w+)\("
     )
     comments_and_strings = re.compile(

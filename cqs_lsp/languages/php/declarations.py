@@ -68,7 +68,7 @@ class PhpLowering(FunctionLowering):
     def _class(self, node: Node, index: int, docblock: Span) -> None:
         definition, body = self.definitions[index], node.child_by_field_name("body")
         definition.header_end = body.start_byte if body else node.end_byte
-        outer = self.this, self.own, self.parent, self.assigned_properties
+        outer = self.this, self.own, self.parent, self.is_parent_next, self.assigned_properties
         self.this, self.assigned_properties = self.expression(x.SELF, index), []
         self.own = self.instance(self.expression(x.DEFINED, index))
         self.declare_templates(docblock, definition)
@@ -84,15 +84,17 @@ class PhpLowering(FunctionLowering):
         self.enter("class", index)
         self.declare_magic_members(docblock)
         traits: list[Expr] = []
+        self.is_parent_next = bool(self.parent)
         for member in body.named_children if body else ():
             if member.type == "use_declaration":
                 traits += self._bases(member, self.documented_bases(self.docblock_of(member))[0])
                 self._adapt_traits(member)
+                self.is_parent_next = False
             else:
                 self.visit(member)
         definition.bases = (*traits, *bases, *mixins)
         self._settle_assigned_properties(index, may_inherit=bool(self.parent or traits))
-        self.this, self.own, self.parent, self.assigned_properties = outer
+        self.this, self.own, self.parent, self.is_parent_next, self.assigned_properties = outer
 
     def _bases(self, clause: Node, generic: dict[str, Expr]) -> list[Expr]:
         bases = []
@@ -104,7 +106,7 @@ class PhpLowering(FunctionLowering):
 
     def _adapt_traits(self, declaration: Node) -> None:
         """`insteadof` and `as` import a trait's method into the class."""
-        first, listed = declaration.named_child(0), declaration.named_children[-1:]
+        first, listed = self.first_child(declaration), declaration.named_children[-1:]
         for clause in self.children(listed[0]) if first and listed else ():
             if not clause.type.startswith("use_") or not (parts := self.children(clause)):
                 continue
@@ -169,8 +171,8 @@ class PhpLowering(FunctionLowering):
         found: list[tuple[Node, Definition, Expr]] = []
         types: dict[str, Expr] = {}
         for element in elements:
-            name = element.named_child(0)
-            name = name.named_child(0) if name and name.type == "variable_name" else name
+            name = self.first_child(element)
+            name = self.first_child(name) if name and name.type == "variable_name" else name
             whole = node if len(elements) == 1 else element
             definition = self.definitions[self.define(name, kind, whole, space=space)]
             if found:

@@ -38,7 +38,7 @@ class ExpressionLowering(VariableLowering):
     def on_encapsed_string(self, node: Node) -> Expr:
         for part in node.named_children:
             if part.type == "subscript_expression" and part.named_children[-1].type == "name":
-                self.visit(part.named_child(0))  # in "$row[key]" the key is a string
+                self.visit(self.first_child(part))  # in "$row[key]" the key is a string
             else:
                 self.visit(part)
         return self.constant("string")
@@ -123,7 +123,7 @@ class ExpressionLowering(VariableLowering):
         name = node.child_by_field_name("name")
         if name is None or name.type != "variable_name":
             return self._member(holder, name, VALUE)
-        return self._unless_narrowed(node, self.member(holder, name.named_child(0), VALUE))
+        return self._unless_narrowed(node, self.member(holder, self.first_child(name), VALUE))
 
     def on_class_constant_access_expression(self, node: Node) -> Expr:
         holder, name = self.class_or_value(node.child(0)), node.children[-1]
@@ -138,6 +138,8 @@ class ExpressionLowering(VariableLowering):
 
     def on_scoped_call_expression(self, node: Node) -> Expr:
         holder, name = self.class_or_value(node.child(0)), node.child_by_field_name("name")
+        if self.is_parent_next and self.text(node.child(0)) == "parent":
+            holder = self.expression(x.SUPER, self.this)  # which no override can answer
         return self._called(self._member(holder, name, CALLABLE), name, node)
 
     def on_function_call_expression(self, node: Node) -> Expr:
@@ -155,7 +157,8 @@ class ExpressionLowering(VariableLowering):
         elif name in ("compact", "\\compact"):
             for argument in arguments:
                 if (word := self.text(argument)[1:-1]) in self.frame.homes:
-                    self.use_at(x.NAME, word, argument.start_byte + 1, 0, VALUE | x.SHORTHAND)
+                    for role in (0, x.SHORTHAND | x.IMPLICIT):  # the variable, and the key
+                        self.use_at(x.NAME, word, argument.start_byte + 1, 0, VALUE | role)
         return result
 
     def _define_constant(self, quoted: Node, call: Node) -> None:
@@ -243,7 +246,7 @@ class ExpressionLowering(VariableLowering):
         self.visit(subject)
         type_ = self.instance(self.class_or_value(class_))
         while subject is not None and subject.type == "parenthesized_expression":
-            subject = subject.named_child(0)
+            subject = self.first_child(subject)
         if subject is not None and subject.type == "assignment_expression":
             subject = subject.child(0)
         if subject is None or subject.type not in _NARROWABLE or not class_:

@@ -104,11 +104,11 @@ class FunctionLowering(StatementLowering):
         for node in listed.named_children if listed else ():
             variable = node.child_by_field_name("name")
             if variable is not None and variable.type == "by_ref":
-                variable = variable.named_child(0)
+                variable = self.first_child(variable)
             if variable is None or not node.type.endswith("parameter"):
                 self.visit(node)
                 continue
-            indexes.append(self.define(variable.named_child(0), "parameter", node, space=VALUE))
+            indexes.append(self.define(self.first_child(variable), "parameter", node, space=VALUE))
             parameter = self.definitions[indexes[-1]]
             self.frame.homes[parameter.name] = self.scope
             declared = self.visit_field(node, "type")

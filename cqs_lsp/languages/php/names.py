@@ -24,6 +24,7 @@ class NameLowering(Lowering):
         self.scopes[0].namespace = ""
         self.top = 0  # the namespace's scope, which holds its classes and functions
         self.this = self.own = self.parent = 0  # the instances of `static`, `self` and `parent`
+        self.is_parent_next = False  # in the lookup order: no trait comes before it
         self._imported: dict[str, str] = {}  # alias -> dotted name
 
     def enter_namespace(self, name: Node | None) -> None:

@@ -43,7 +43,7 @@ class StatementLowering(ExpressionLowering):
             if self.source.startswith((b"assert(", b"\\assert("), child.start_byte):
                 if child.type == "function_call_expression":
                     for argument in self.children(child.child_by_field_name("arguments")):
-                        asserted = self.test(argument.named_child(0))[0]
+                        asserted = self.test(self.first_child(argument))[0]
                         self.narrowed.update(asserted)
                     continue
             self.visit(child)
