@@ -1,7 +1,7 @@
 """What the resolver needs to know about a language, beyond the facts of its files."""
 
 import re
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Protocol, TypeVar
 
@@ -45,7 +45,7 @@ class Language:
     """The language that the prelude is written in, if this one cannot declare types."""
     builds_on = ""
     """The language whose prelude lies beneath this one's."""
-    standard_modules: frozenset[str] = frozenset()
+    standard_modules: Container[str] = frozenset()
     """First segments of outside modules whose members the prelude declares, by bare name."""
     declaration_suffixes: tuple[str, ...] = ()
     """Files that only describe code which stands elsewhere."""
@@ -104,6 +104,10 @@ class Language:
     """A type is generic in the type variables that its bases mention."""
     nearest_base_wins = False
     """Members are looked up level by level, rather than through one base after another."""
+    distinct_extensions = False
+    """Namesakes in two extension blocks are two members; one that implements nothing wins."""
+    textual_macros = False
+    """A macro is in scope from its `visible_from` to its `block_end`, across modules."""
     structural_interfaces = False
     """A type implements an interface by having its methods."""
 
@@ -124,6 +128,8 @@ class Language:
     """The member whose type any member that is not declared has."""
     values_are_callable = True
     """Otherwise a value that is called is read, as a record's component is by its accessor."""
+    pointee_member = ""
+    """The member that names the type in which a value's missing members are looked up."""
     call_method = ""
     """The method that runs when an instance is called."""
     single_method_interfaces = False
@@ -166,6 +172,14 @@ class Language:
         Those in which it is FILE_LOCAL are no part of their folder's module.
         """
         return (module,) if project.has_file(module) else ()
+
+    def is_inside(self, path: str, module: str, project: Project) -> bool:
+        """Whether a file's module is nested in another file's."""
+        return False
+
+    def sees_macro(self, path: str, home: str, macro: Definition, project: Project) -> bool:
+        """Whether a textual macro reaches a file from the one that it stands in."""
+        return False
 
     def provider_files(self, path: str, project: Project) -> Sequence[str]:
         """Other files whose PROVIDER definitions fill this file's parameters, nearest first."""

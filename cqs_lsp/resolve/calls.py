@@ -1,6 +1,7 @@
 """What a call runs, what it returns, and what it expects of its arguments."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from cqs_lsp.facts import expressions as x
@@ -14,6 +15,7 @@ from cqs_lsp.facts.records import (
     STATIC,
     VARIADIC,
 )
+from cqs_lsp.resolve.patterns import pointees
 from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.types import (
     NOTHING,
@@ -103,7 +105,13 @@ class Calls:
                 generics = self._with_bounds(hit, self._inferred(hit, unit, call))
             return substitute(result, generics, hit.receiver)
         if signature := self.signature(callee):
-            return signature.result
+            found: dict[Symbol, Type] = {}
+            if callee is signature and _is_generic(signature.result):  # as a variant's is
+                for wanted, given in zip(
+                    signature.parameters, unit.operands(call)[1:], strict=False
+                ):
+                    self.unify(wanted, self._resolver.type_of(unit, given), found)
+            return substitute(signature.result, found)
         return NOTHING if callee is NOTHING else UNKNOWN
 
     def _constructed(self, callee: Meta, unit: Unit, call: Expr) -> Type:
@@ -248,6 +256,10 @@ class Calls:
         """Lambdas count last, and only those `before` the argument whose type is being asked."""
         known = {k: v for k, v in (hit.generics or {}).items() if v != Variable(k)}
         found: dict[Symbol, Type] = {}
+        for own in hit.symbol.parameters[:1]:  # as in `self: Option<Result<T, E>>`
+            if own.definition.flags & RECEIVER and isinstance(hit.receiver, Instance):
+                if own.unit.operator(own.definition.type) == x.INSTANCE:
+                    self.unify(self.parameter_type(own), hit.receiver, found)
         arguments = unit.operands(call)[1:]
         pairs = list(enumerate(zip(self.pair(hit, unit, call).parameters, arguments, strict=True)))
         for index, (parameter, argument) in sorted(pairs, key=lambda p: _is_literal(unit, p[1][1])):
@@ -308,6 +320,8 @@ class Calls:
                 seen := given if exact else self._resolver.hierarchy.as_ancestor(given, symbol)
             ):
                 pairs = list(zip(arguments, seen.arguments, strict=False))
+            case Instance(symbol), Instance() | Variable() if symbol.unit.language.pointee_member:
+                pairs = [(wanted, other) for other in self._stood_for(given, symbol.unit)]
             case Instance(symbol), Tuple(items):
                 name = symbol.unit.language.tuple_type
                 pairs = [
@@ -319,6 +333,12 @@ class Calls:
                 pairs = self._signature_pairs(wanted, given)
         for inner, other in pairs:
             self.unify(inner, other, found, depth=depth + 1)
+
+    def _stood_for(self, given: Type, user: Unit) -> Sequence[Type]:
+        """A variable's bound, or what a pointer leads to."""
+        if isinstance(given, Variable):
+            return list(filter(None, [self._resolver.hierarchy.bound(given)]))
+        return list(islice(pointees(self._resolver, given, user), 1))
 
     def _signature_pairs(self, wanted: Type, given: Type) -> list[tuple[Type, Type]]:
         if (ours := self.signature(wanted)) and (theirs := self.signature(given)):

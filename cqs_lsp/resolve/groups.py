@@ -86,6 +86,8 @@ class Groups:
             return False
         if language.has_globals and symbol.scope.namespace == "" and symbol.unit is not other.unit:
             return symbol.is_declaration or other.is_declaration or bool(ours.flags & PARTIAL)
+        if language.distinct_extensions and ours.scope != theirs.scope:
+            return False
         if language.redeclaration_shadows and ours.visible_from != theirs.visible_from:
             return False
         if language.arity_names_types and len(ours.type_parameters) != len(theirs.type_parameters):

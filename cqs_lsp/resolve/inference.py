@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.expressions import Expr
 from cqs_lsp.facts.records import DECLARATION, FUNCTION_KINDS, TYPE_KINDS, VARIADIC
-from cqs_lsp.resolve import narrowing
+from cqs_lsp.resolve import narrowing, patterns
 from cqs_lsp.resolve.types import (
     NOTHING,
     UNKNOWN,
@@ -139,6 +139,8 @@ class Inference:
             case "alias":
                 aliased = self.of_expression(unit, definition.type)
                 return Meta(aliased, hierarchy.type_parameters(symbol))
+            case "variant" if definition.body >= 0 and not definition.type:
+                return Meta(Instance(symbol))
             case "type_parameter":
                 return Meta(Variable(symbol))
             case "import":
@@ -198,7 +200,7 @@ class Inference:
         match operator:
             case x.INSTANCE:
                 named = self.of_expression(unit, first)
-                return self.instance_of(named, self._each(unit, operands[1:]))
+                return self.instance_of(named, self._type_arguments(unit, named, operands[1:]))
             case x.BUILTIN:
                 return self.builtin(unit, unit.names[first], self._each(unit, operands[1:]))
             case x.SELF:
@@ -239,6 +241,13 @@ class Inference:
                 if isinstance(held, Instance) and held.symbol.definition.kind in ("struct", "enum"):
                     return self.builtin(unit, unit.language.nullable_type, (held,))
                 return held
+            case x.MATCHED:
+                return patterns.matched(resolver, unit, *operands)
+            case x.WHOLE:
+                return patterns.whole(self.of_expression(unit, first))
+            case x.POINTEE:
+                pointer = self.of_expression(unit, first)
+                return next(patterns.pointees(resolver, pointer, unit), pointer)
             case x.NARROW:
                 subject, tested = self._each(unit, (first, operands[2]))
                 return narrowing.by_type(resolver, unit, subject, bool(operands[1]), tested)
@@ -267,6 +276,21 @@ class Inference:
 
     def _each(self, unit: Unit, exprs: Sequence[Expr]) -> tuple[Type, ...]:
         return tuple([self.of_expression(unit, expr) for expr in exprs])
+
+    def _type_arguments(self, unit: Unit, named: Type, exprs: Sequence[Expr]) -> tuple[Type, ...]:
+        """In the order of the parameters. One that is left out before a named one stays open."""
+        if not exprs or unit.operator(exprs[-1]) != x.NAMED:
+            return self._each(unit, exprs)
+        if not isinstance(named, Meta) or not isinstance(named.type, Instance):
+            return ()
+        parameters = self._resolver.hierarchy.type_parameters(named.type.symbol)
+        given: dict[str, Type] = {}
+        for position, expr in enumerate(exprs):
+            if unit.operator(expr) == x.NAMED:
+                given[unit.names[unit.operands(expr)[0]]] = self.of_expression(unit, expr)
+            elif position < len(parameters):
+                given[parameters[position].name] = self.of_expression(unit, expr)
+        return tuple(given.get(p.name, Variable(p)) for p in parameters)
 
     def _item(self, unit: Unit, source: Expr, index: int, otherwise: Expr) -> Type:
         items = []

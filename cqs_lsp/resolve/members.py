@@ -6,6 +6,7 @@ from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.records import ASSIGNED, EXPORTED, FUNCTION_KINDS, STATIC, TYPE
 from cqs_lsp.resolve.accessors import through_accessor
 from cqs_lsp.resolve.overloads import PERHAPS, UNLIKELY
+from cqs_lsp.resolve.patterns import pointees
 from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.singletons import on_class
 from cqs_lsp.resolve.types import (
@@ -51,7 +52,8 @@ class Members:
         if language.extensions == "none":
             return binding
         if not binding.hits:
-            return self._extension(receiver, request) or binding
+            found = self._extension(receiver, request) or self._in_pointee(receiver, request)
+            return found or binding
         if language.overloads and request.call:
             return self._fitter_extension(receiver, request, binding) or binding
         return binding
@@ -153,6 +155,8 @@ class Members:
                 if not (language.overloads and own[0].symbol.definition.kind in FUNCTION_KINDS):
                     break
         hits = hits or assigned
+        if len(hits) > 1 and language.distinct_extensions:
+            hits = resolver.overloads.choose_implementation(hits, instance, request)
         if hits and language.overloads and not request.call:
             hits = resolver.overloads.without_overridden(hits)
         if hits and (found := resolver.scopes.settle_hits(hits, request)):
@@ -175,6 +179,14 @@ class Members:
             return root
         is_builtin = any(ancestor.symbol.unit.is_prelude for ancestor in lineage.ancestors)
         return missing or (OUTSIDE if is_builtin else UNBOUND)
+
+    def _in_pointee(self, pointer: Type, request: Request) -> Binding | None:
+        binding = None
+        for pointee in pointees(self._resolver, pointer, request.unit):
+            binding = self.declared(pointee, pointee, request)
+            if found := binding if binding.hits else self._extension(pointee, request):
+                return found
+        return binding
 
     def _on_function(self, function: Symbol, receiver: Type, request: Request) -> Binding | None:
         """A member that its file gives it, in an extension block or a namespace of its name."""

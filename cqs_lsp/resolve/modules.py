@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from cqs_lsp.facts.expressions import Expr
 from cqs_lsp.facts.keys import in_namespace, namespace_key, namespace_member_key
-from cqs_lsp.facts.records import EXPORTED, FILE_LOCAL, TYPE
+from cqs_lsp.facts.records import EXPORTED, FILE_LOCAL, NESTED_ONLY, OTHER, TYPE
 from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.types import (
     OUTSIDE,
@@ -77,7 +77,7 @@ class Modules:
             for unit in units
             if request.name in unit.named
             for symbol in unit.symbols_in(module.scope, request.name)
-            if self._is_member(symbol)
+            if self._is_member(symbol, request)
         ]
         if found := resolver.scopes.settle(symbols, request):
             return found
@@ -96,13 +96,20 @@ class Modules:
             path := request.unit.language.submodule(module.path, request.name, project)
         ):
             return self._binding(path, request.unit)
+        if not module.scope and request.traits & OTHER and units:
+            missing = resolver.scopes.macro_for(units[0], request) or missing
         return missing  # and the module stays visited: it would fail again
 
-    @staticmethod
-    def _is_member(symbol: Symbol) -> bool:
-        flags = symbol.definition.flags
-        if symbol.unit.language.exports_are_explicit:
+    def _is_member(self, symbol: Symbol, request: Request) -> bool:
+        flags, home = symbol.definition.flags, symbol.unit
+        if home.language.exports_are_explicit:
             return bool(flags & EXPORTED)
+        if flags & NESTED_ONLY:
+            module = home.definitions[symbol.scope.owner]
+            if home is request.unit:
+                return module.start <= request.at <= module.end
+            project = self._resolver.workspace.project
+            return home.language.is_inside(request.unit.path, home.path, project)
         return not (flags & FILE_LOCAL and symbol.definition.kind == "import")
 
     @staticmethod

@@ -5,7 +5,8 @@ from os.path import commonprefix
 from typing import TYPE_CHECKING
 
 from cqs_lsp.facts import expressions as x
-from cqs_lsp.facts.records import FUNCTION_KINDS, HIDDEN, INACTIVE, PROVIDER, Definition
+from cqs_lsp.facts.keys import definition_key
+from cqs_lsp.facts.records import FUNCTION_KINDS, HIDDEN, INACTIVE, OTHER, PROVIDER, Definition
 from cqs_lsp.resolve.receivers import Lookup
 from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.types import (
@@ -67,6 +68,8 @@ class Scopes:
                 elif found:
                     return found
             index = -1 if scope.kind == "module" else scope.parent
+        if request.traits & OTHER and (found := self.macro_for(unit, request)):
+            return found
         if found := self._in_global_imports(request) or self.builtin(request):
             return found
         if unit.language.has_globals and (found := resolver.modules.in_namespace("", request)):
@@ -96,6 +99,29 @@ class Scopes:
                 if found.symbols:
                     return found
         return next(filter(None, (resolver.modules.in_namespace(n, request) for n in names)), None)
+
+    def macro_for(self, unit: Unit, request: Request) -> Binding | None:
+        """The textual macro that a name means in a file: its own last, or else the nearest."""
+        resolver, name, language = self._resolver, request.name, unit.language
+        if not language.textual_macros or request.unit.is_prelude:
+            return None
+        if unit is request.unit:
+            for symbol in sorted(unit.symbols_named(name), key=lambda s: -s.definition.at):
+                macro = symbol.definition
+                is_over = 0 < macro.block_end <= request.at
+                if macro.kind == "macro" and macro.visible_from <= request.at and not is_over:
+                    return Binding((Hit(symbol),))
+        project = resolver.workspace.project
+        macros = [
+            symbol
+            for symbol in resolver.defined(unit.family, definition_key(name), name)
+            if symbol.definition.kind == "macro"
+            and language.sees_macro(unit.path, symbol.unit.path, symbol.definition, project)
+        ]
+        if not macros:
+            return None
+        nearest = max(macros, key=lambda macro: len(commonprefix([macro.unit.path, unit.path])))
+        return Binding((Hit(nearest),))
 
     def builtin(self, request: Request) -> Binding | None:
         prelude = self._resolver.prelude_naming(request.unit, request.name)
