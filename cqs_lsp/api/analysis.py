@@ -16,7 +16,7 @@ from cqs_lsp.workspace.workspace import Workspace
 
 T = TypeVar("T")
 S = TypeVar("S", bound="Service")
-STANDING_SERVICES = ("cqs_lsp.api.search_service:SearchService",)
+STANDING_SERVICES = ("cqs_lsp.api.warming:Warming", "cqs_lsp.api.search_service:SearchService")
 """Each "module:class" that starts by itself once the files are indexed."""
 MAX_LOADED_USES = 2_000_000  # about 400 MB once resolved; three times all of Django
 WORKER_POLL_SECONDS = 0.02

@@ -31,7 +31,7 @@ def serve() -> NoReturn:
     logging.getLogger("pygls.protocol.json_rpc").addFilter(is_fault)
     server = create_server()
     gc.freeze()
-    gc.set_threshold(50_000, 20, 100)
+    gc.set_threshold(50_000, 10, 3)
     gc.enable()
     sys.setswitchinterval(0.001)  # so that reading and writing need not wait for analysis
     if surveyor is not None:

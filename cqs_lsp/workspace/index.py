@@ -1,6 +1,7 @@
 """Knows which files mention or define a name, and extracts the ones that a question needs first."""
 
 import re
+from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, Future
 from contextlib import suppress
@@ -26,6 +27,7 @@ FILES_WORTH_WORKERS = 150
 BATCH_FILES = 24
 _SEARCHES_BY_READING = 3
 _STEP_SECONDS = 0.005
+_PATIENCE = 0.3  # seconds
 _NO_SUMMARY = Summary("\n", "")
 _WORD = re.compile(r"\w+")
 _NON_WORD_TO_SPACE = bytes(
@@ -48,6 +50,7 @@ class Index:
         self._running: dict[Future[list[Indexed]], list[File]] = {}
         self._suspects: list[File] = []  # they were with a worker when one crashed
         self._searches = 0
+        self._last_result = 0.0  # when a worker last gave one
         self._scanned: set[tuple[str, str]] = set()  # family and word that no pending file holds
 
     @property
@@ -189,15 +192,26 @@ class Index:
 
     def _index_now(self, files: list[File]) -> None:
         """A few are parsed here; many go to the front of the workers' queue."""
-        is_bulk = len(files) >= FILES_WORTH_WORKERS
+        is_bulk, left = len(files) >= FILES_WORTH_WORKERS, deque(files)
         if is_bulk:
             self._queued = {f: None for f in files if f in self._queued} | self._queued
-        for file in files:
+            self._last_result = monotonic()
+        while left:
             self._checkpoint()
-            if is_bulk or file in self._suspects:
+            if left[0] not in self._pending:
+                left.popleft()
+                continue
+            if is_bulk and self._workers.can_start:
+                # On a busy machine, low-priority workers starve.
+                is_patient = bool(self._suspects) or monotonic() < self._last_result + _PATIENCE
+                self._drive_workers(wait=is_patient)
+                if is_patient:
+                    continue
+            if (file := left.pop()) in self._suspects:
                 self._await_worker(file)
             if file in self._pending:
                 self._index_here(file)
+                file.facts = None if is_bulk and file.buffer is None else file.facts
         self._cache.flush()
 
     def _await_worker(self, file: File) -> None:
@@ -280,6 +294,7 @@ class Index:
             else:
                 self._suspects += batch
             return
+        self._last_result = monotonic()
         for file, indexed in zip(batch, results, strict=True):
             if file in self._pending:
                 if file.digest and file.digest != indexed.digest:

@@ -105,13 +105,15 @@ def test_a_file_that_crashes_its_parser_is_skipped_and_named(root, tmp_path, mon
     )
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"), prepend=":")
     (root / "a.py").write_text("poison = 1\n")
+
+    def skipped():
+        return {f["path"]: f["reason"] for f in cqs_json(root, "index", "--no-embed")["skipped"]}
+
+    assert skipped() == skipped() == {"a.py": "it crashed a worker"}
+    # A few files are parsed in the process itself. It is lost once, and the next one is wary.
     (root / "z.py").write_text("poison = 2\n")
-    for _ in "cold", "warm":
-        skipped = cqs_json(root, "index", "--no-embed")["skipped"]
-        assert [(f["path"], f["reason"]) for f in skipped] == [
-            ("a.py", "it crashed a worker"),
-            ("z.py", "it crashed a worker"),
-        ]
+    cqs(root, "index", "--no-embed", status=-signal.SIGABRT)
+    assert skipped().keys() == {"a.py", "z.py"}
     assert_right(root)
 
 
