@@ -65,6 +65,7 @@ MATCHED: Final = 110  # part, shape, value: the part, with the type arguments of
 WHOLE: Final = 111  # instance: itself, or its enum if it is a variant with fields
 POINTEE: Final = 112  # value: its `Language.pointee_member`, or else itself
 NARROW: Final = 70  # value, whether the test holds, the type that it is tested for
+UNWRAP: Final = 72  # value, a prelude type's name, whether others stay: its first type argument
 SELECT: Final = 71  # value, whether the test holds, a member's name, its literal value or 0
 EXTENDING: Final = 80  # function type, the type that is `this` in such a function
 EXTENDED: Final = 81  # function type, and perhaps what to take if it has none: that `this`

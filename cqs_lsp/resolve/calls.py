@@ -287,7 +287,11 @@ class Calls:
         """A type parameter that no argument settles is its bound, as in `<S extends T>`."""
         hierarchy = self._resolver.hierarchy
         for parameter in hierarchy.type_parameters(hit.symbol):
-            if parameter not in generics and (bound := hierarchy.bound(Variable(parameter))):
+            found = generics.get(parameter, Variable(parameter))
+            is_open = parameter not in generics or (
+                type(found) is Variable and hierarchy.bound(found) is None
+            )
+            if is_open and (bound := hierarchy.bound(Variable(parameter))):
                 generics = {**generics, parameter: substitute(bound, generics)}
         return generics
 

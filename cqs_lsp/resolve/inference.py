@@ -251,6 +251,10 @@ class Inference:
             case x.NARROW:
                 subject, tested = self._each(unit, (first, operands[2]))
                 return narrowing.by_type(resolver, unit, subject, bool(operands[1]), tested)
+            case x.UNWRAP:
+                wrapper = self.builtin(unit, unit.names[operands[1]])
+                subject = self.of_expression(unit, first)
+                return narrowing.unwrapped(resolver, subject, wrapper, bool(operands[2]))
             case x.SELECT:
                 subject, name = self.of_expression(unit, first), unit.names[operands[2]]
                 value = self.of_expression(unit, operands[3]) if operands[3] else None

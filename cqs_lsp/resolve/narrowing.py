@@ -85,6 +85,18 @@ def common(resolver: "Resolver", types: Sequence[Type]) -> Type:
     return either
 
 
+def unwrapped(resolver: "Resolver", subject: Type, wrapper: Type, keeps_others: bool) -> Type:
+    """What each option holds if it is a `wrapper`, as a promise is for `await`."""
+
+    def held(option: Type) -> Type:
+        if isinstance(option, Instance) and isinstance(wrapper, Instance):
+            if seen := resolver.hierarchy.as_ancestor(option, wrapper.symbol):
+                return seen.arguments[0] if seen.arguments else UNKNOWN
+        return option if keeps_others else UNKNOWN
+
+    return union(map(held, options_of(subject)))
+
+
 def _is_a(resolver: "Resolver", unit: Unit, option: Type, tested: Type) -> bool:
     if isinstance(option, Instance) and isinstance(tested, Instance):
         return resolver.hierarchy.as_ancestor(option, tested.symbol) is not None
