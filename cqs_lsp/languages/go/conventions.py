@@ -14,6 +14,7 @@ _SUITE_TEST = re.compile(r"Test(?![a-z])")
 
 class GoConventions(Conventions):
     runner = "go test"
+    test_separator = "|"
     test_files = re.compile(r"_test\.go$|(?:^|/)testdata/")
     set_up_names = frozenset(
         {"TestMain", "BeforeTest", "AfterTest"}
@@ -27,6 +28,7 @@ class GoConventions(Conventions):
         r"|Len|Less|Swap|ServeHTTP|RoundTrip|Read|Write|Close|ReadFrom|WriteTo"
     )
     is_duck_typed = True
+    imports_must_be_used = True
     reflection_words = frozenset({"MethodByName", "FieldByName", "NumMethod", "NumField"})
     reflection = re.compile(rb"\.(?:MethodByName|FieldByName|NumMethod|NumField)\(")
 
