@@ -34,6 +34,7 @@ class Walk:
         """Each path outside the settled folders, and whether `include` asked for it."""
         yield from ((path, False) for path in self._unignored(settled))
         if self._include:
+            secrets = [f"!{glob}" for glob in SECRETS if glob not in self._include]
             walk = rignore.walk(
                 Path(self.root),
                 ignore_hidden=False,
@@ -41,7 +42,7 @@ class Walk:
                 read_git_ignore=False,
                 read_global_git_ignore=False,
                 read_git_exclude=False,
-                overrides=[*self._include, "!.git/", *self._excluding],
+                overrides=[*self._include, "!.git/", *secrets, *self._excluding],
             )
             yield from ((path, True) for path in _paths(walk) if path)
 

@@ -13,6 +13,7 @@ SECRET = "swordfish"
 def test_ignored_files_and_secrets_reach_neither_results_nor_the_cache(project, own_cache):
     hidden = [".env", "deploy/.env.local", "key.pem", "local.py", "node_modules/p/index.js"]
     project.write({"a.py": "def load(): ...\n", ".gitignore": "local.py\n"})
+    project.write({"cqs.toml": 'include = ["deploy/**"]\n'})
     project.write(dict.fromkeys(hidden, f"{SECRET} = 1\n"))
     with Wire() as wire:
         wire.initialize(project.root)
