@@ -10,6 +10,7 @@ from pathlib import Path
 REPOSITORY = Path(__file__).parents[2]
 TOOLS = REPOSITORY / ".tools"
 SERVER = Path(sysconfig.get_path("scripts"), "cqs-lsp")
+TY = TOOLS / "python/bin/ty"  # stands for a full language server
 MODEL = "Xenova/all-MiniLM-L6-v2"  # small; `run` fetches it
 TIMEOUT = int(os.environ.get("EDITOR_TIMEOUT", 120))  # seconds; only a failing test waits so long
 

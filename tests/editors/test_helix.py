@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import pytest
 
 from tests.editors import helix, shop
-from tests.editors.harness import SERVER, TOOLS, new_user, wait_for
+from tests.editors.harness import SERVER, TY, new_user, wait_for
 
 pytestmark = pytest.mark.editors
 
@@ -108,7 +108,7 @@ def test_status(hx):
 
 
 def test_beside_ty_each_place_is_listed_once_and_commands_stay_on(tmp_path):
-    with opened(tmp_path, SERVER, TOOLS / "python/bin/ty") as hx:
+    with opened(tmp_path, SERVER, TY) as hx:
         hx.go_to("shop/cart.py", 9, 25)
         assert references(hx) == ["shop/cart.py:1", "shop/cart.py:9", "shop/prices.py:1"]
         hx.keys("g", "d")

@@ -1,9 +1,12 @@
 """The plugin in headless Neovim, with the real server."""
 
+import re
+import shutil
+
 import pytest
 
 from tests.editors import neovim, shop
-from tests.editors.harness import SERVER, new_user
+from tests.editors.harness import REPOSITORY, SERVER, TY, new_user, wait_for
 
 pytestmark = pytest.mark.editors
 
@@ -87,9 +90,19 @@ def test_status_and_health(nvim):
     assert "files indexed" in report and "ERROR" not in report and "WARNING" not in report
 
 
+def test_the_help_file_covers_each_command(nvim, tmp_path):
+    shutil.copytree(REPOSITORY / "editors/neovim/doc", tmp_path / "doc")
+    commands = nvim.lua(f"""
+        vim.cmd.helptags([[{tmp_path}/doc]])
+        return vim.fn.getcompletion('Cqs', 'command')
+    """)
+    tags = re.findall(r"^:(\w+)", (tmp_path / "doc/tags").read_text(), re.MULTILINE)
+    assert tags == commands and len(commands) == 5
+
+
 def test_navigation_is_left_to_a_second_server_while_it_runs(nvim):
-    nvim.lua("""
-        vim.lsp.config.other = { cmd = { 'cqs-lsp' }, root_markers = { '.git' } }
+    nvim.lua(f"""
+        vim.lsp.config.other = {{ cmd = {{ [[{TY}]], 'server' }}, root_markers = {{ '.git' }} }}
         vim.lsp.enable('other')
     """)
     nvim.go_to("shop/cart.py", "add_tax", servers=2)
@@ -113,6 +126,14 @@ def test_a_search_with_no_file_open_starts_the_server(tmp_path):
         assert "send_receipt" in nvim.run("CqsSearch email the customer")[0]
         nvim.go_to("shop/cart.py", "add_tax")
         assert nvim.lua("return #vim.lsp.get_clients()") == 1
+
+
+def test_a_wrong_setting_shows_in_the_health_check(tmp_path):
+    with neovim.start(new_user(tmp_path, SERVER), shop.create(tmp_path / "shop")) as nvim:
+        nvim.lua("vim.lsp.config('cqs_lsp', { settings = { cqs = { exclud = { 'a' } } } })")
+        nvim.go_to("shop/cart.py", "add_tax")
+        report = wait_for(nvim.health, lambda report: "exclud" in report)
+        assert "WARNING editor settings: 'exclud': no such setting" in report
 
 
 def test_a_missing_server_is_explained(tmp_path):

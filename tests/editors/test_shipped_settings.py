@@ -4,7 +4,7 @@ import json
 import tomllib
 
 from cqs_lsp.languages.registry import ENTRIES
-from cqs_lsp.workspace.settings import USER_ONLY, Settings, load_settings
+from cqs_lsp.workspace.settings import USER_ONLY, Settings
 from tests.editors.harness import REPOSITORY
 
 
@@ -24,6 +24,5 @@ def test_the_extension_documents_each_setting_with_its_default():
 
 def test_helix_sends_valid_settings_for_every_language():
     shipped = tomllib.loads((REPOSITORY / "editors/helix/languages.toml").read_text())
-    settings, problems = load_settings(None, shipped["language-server"]["cqs"]["config"])
-    assert problems == []
+    settings = Settings.model_validate(shipped["language-server"]["cqs"]["config"])
     assert set(settings.navigation) >= {entry.name for entry in ENTRIES} - {"tsx"}

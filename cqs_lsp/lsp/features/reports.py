@@ -6,7 +6,6 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from cqs_lsp.api.analysis import Analysis
-from cqs_lsp.api.arguments import Target
 from cqs_lsp.api.commands import run_command
 from cqs_lsp.api.errors import UserError
 from cqs_lsp.api.items import Json
@@ -85,6 +84,8 @@ def _actions(analysis: Analysis, params: types.CodeActionParams) -> list[Json]:
 
 
 def _subject(analysis: Analysis, arguments: Json) -> str:
+    from cqs_lsp.api.arguments import Target  # loads pydantic, which a start does without
+
     fields = {key: arguments.get(key) for key in ("symbol", "textDocument", "position")}
     return qualified_name(find_target(analysis, Target.model_validate(fields)))
 
