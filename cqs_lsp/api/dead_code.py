@@ -15,6 +15,7 @@ from cqs_lsp.graph.dead import Dead, DeadCode
 from cqs_lsp.graph.doubts import CONFIDENCES, Confidence
 from cqs_lsp.resolve.naming import qualified_name
 from cqs_lsp.resolve.units import Unit
+from cqs_lsp.search.zones import Zone, zone_of
 
 
 class DeadCodeArguments(Filters):
@@ -52,12 +53,13 @@ def all_dead(analysis: Analysis, include_public: bool = False) -> list[Dead]:
 
 
 def dead_in(analysis: Analysis, units: Iterable[Unit] | None, include_public: bool) -> list[Dead]:
-    """Where `units` are given, all other files count as alive."""
+    """Where `units` are given, all other files count as alive. Vendored code always does."""
     graphs = analysis.derived(Graphs)
     codebase = graphs.codebase
     analysis.workspace.index.complete()
     finder = DeadCode(codebase, graphs.links, graphs.hooks, graphs.api, include_public)
-    return finder.find(codebase.files() if units is None else map(codebase.file, units))
+    files = codebase.files() if units is None else map(codebase.file, units)
+    return finder.find(file for file in files if zone_of(file.path) != Zone.BULK)
 
 
 def at_least(found: list[Dead], confidence: Confidence) -> list[Dead]:

@@ -15,8 +15,9 @@ from cqs_lsp.api.notes import notes_on
 from cqs_lsp.api.risk import risk
 from cqs_lsp.api.targets import find_target
 from cqs_lsp.graph.reach import Reach
+from cqs_lsp.resolve.units import Symbol
 
-LONGEST_WHOLE_LIST = 2000
+LONGEST_WHOLE_LISTS = {"callers": 200, "tests": 2000, "untested": 200}
 LIKELIEST = 100
 """How much of a longer list is given, unless `limit` says otherwise."""
 
@@ -30,7 +31,7 @@ class ImpactArguments(Target):
     limit: int | None = Field(
         None,
         ge=0,
-        description="The most callers and tests; 0 for all. A list of over 2,000 is cut to 100.",
+        description="The most callers and tests; 0 for all. By default long lists are cut.",
     )
     exhaustive: bool = Field(
         False, description="Also tests that lack the key or the object that their chain needs."
@@ -47,7 +48,7 @@ def impact(analysis: Analysis, arguments: ImpactArguments) -> Json:
     changes = _changes(analysis, arguments)
     receivers = analysis.derived(Graphs).receivers
     network = receivers.network
-    graph, limit = network.graph, arguments.limit
+    graph = network.graph
     reach = Reach(receivers, changes.nodes, changes.orphans, arguments.exhaustive)
     orphans = {graph.vertex(s): orphan for s, orphan in changes.orphans.items()}
 
@@ -71,25 +72,36 @@ def impact(analysis: Analysis, arguments: ImpactArguments) -> Json:
         ran_by = {"id": " ".join(words), "runner": file.conventions.runner, "arguments": [*words]}
         return affected(vertex) | ran_by | {"language": symbol.unit.language.name}
 
-    callers = reach.callers(arguments.depth)
-    concerned = [*changes.symbols, *map(graph.symbol, reach.callers(1))]
+    whole = {
+        "callers": reach.callers(arguments.depth),
+        "tests": reach.tests,
+        "untested": reach.untested,
+    }
+    shown = {name: _head(name, found, arguments.limit) for name, found in whole.items()}
+    cuts = [
+        f"These are the {len(shown[name])} likeliest of {len(found)} {name}; 'limit' 0 lists all."
+        for name, found in whole.items()
+        if len(shown[name]) < len(found)
+    ]
+    totals = {"unlikelyTests": reach.unlikely_tests, "suite": len(network.tests)}
     warnings = unread_files(analysis)
     return {
         "changed": changes.items,
-        "callers": list(map(affected, _head(callers, limit))),
-        "tests": list(map(test, _head(reach.tests, limit))),
-        "untested": list(map(described, _head(reach.untested, limit))),
-        "totals": {
-            "callers": len(callers),
-            "tests": len(reach.tests),
-            "unlikelyTests": reach.unlikely_tests,
-            "untested": len(reach.untested),
-            "suite": len(network.tests),
-        },
+        "callers": list(map(affected, shown["callers"])),
+        "tests": list(map(test, shown["tests"])),
+        "untested": list(map(described, shown["untested"])),
+        "totals": {name: len(found) for name, found in whole.items()} | totals,
         "risk": risk(analysis, changes, reach, warnings),
-        "notes": notes_on(analysis, concerned),
-        "warnings": warnings + _cut("callers", callers, limit) + _cut("tests", reach.tests, limit),
+        "notes": notes_on(analysis, [*changes.symbols, *map(graph.symbol, reach.callers(1))]),
+        "warnings": warnings + cuts,
     }
+
+
+def count_tests(analysis: Analysis, symbol: Symbol) -> int:
+    graphs = analysis.derived(Graphs)
+    return len(
+        Reach(graphs.receivers, graphs.codebase.within(graphs.codebase.node_of(symbol))).tests
+    )
 
 
 def _changes(analysis: Analysis, arguments: ImpactArguments) -> ChangeSet:
@@ -108,13 +120,7 @@ def _changes(analysis: Analysis, arguments: ImpactArguments) -> ChangeSet:
     return changes
 
 
-def _head(found: list[int], limit: int | None) -> list[int]:
+def _head(name: str, found: list[int], limit: int | None) -> list[int]:
     if limit is None:
-        return found if len(found) <= LONGEST_WHOLE_LIST else found[:LIKELIEST]
+        return found if len(found) <= LONGEST_WHOLE_LISTS[name] else found[:LIKELIEST]
     return found[: limit or None]
-
-
-def _cut(what: str, found: list[int], limit: int | None) -> list[str]:
-    shown = len(_head(found, limit))
-    message = f"These are the {shown} likeliest of {len(found)} {what}; 'limit' 0 lists them all."
-    return [message] * (shown < len(found))

@@ -129,8 +129,9 @@ class DeadCode:
         self._codebase.checkpoint()
         doubt = self._doubts.about(node)
         if doubt is None and node in imports:
-            path = self._codebase.file(imports[node][0].unit).path
-            return Doubt("medium", f"{path} imports or exports it")
+            file = self._codebase.file(imports[node][0].unit)
+            is_offered = node in self._api.exports(file) and not self._roots.judges_public
+            return Doubt("low" if is_offered else "medium", f"{file.path} imports or exports it")
         return doubt
 
     def _graded(

@@ -8,7 +8,8 @@ from cqs_lsp.graph.hooks import Hooks
 from cqs_lsp.graph.nodes import DATA_KINDS, RUNNING_KINDS
 from cqs_lsp.graph.public import PublicApi
 from cqs_lsp.graph.roots import Roots
-from cqs_lsp.resolve.units import Symbol
+from cqs_lsp.graph.syntax import syntax_errors
+from cqs_lsp.resolve.units import Symbol, Unit
 
 Confidence = Literal["low", "medium", "high"]
 CONFIDENCES: tuple[Confidence, ...] = ("low", "medium", "high")
@@ -25,6 +26,7 @@ class Doubts:
         self._hooks = hooks
         self._api = api
         self._roots = roots
+        self._errors: dict[Unit, list[tuple[int, int]]] = {}
         files = codebase.workspace.files.values()
         self._unread = {file.language.family for file in files if file.language and file.skipped}
 
@@ -35,6 +37,8 @@ class Doubts:
         doubt = doubt or (self._about_member(node) if node.owner else None)
         if doubt and doubt.confidence == "low":
             return doubt
+        if self._is_broken(node):
+            return Doubt("low", "its syntax is not understood, so it may end sooner than it seems")
         if self._roots.judges_public and self._roots.is_api(node):
             return Doubt("medium", "it is public API, which other projects may use")
         if node.unit.family in self._unread:
@@ -92,6 +96,14 @@ class Doubts:
         if conventions.is_duck_typed or conventions.reflection:
             return Doubt("medium", "it is public, so outside code or reflection may call it")
         return None
+
+    def _is_broken(self, node: Symbol) -> bool:
+        unit, definition = node.unit, node.definition
+        if unit not in self._errors:
+            self._errors[unit] = syntax_errors(self._codebase.source(unit), unit.language)
+        return any(
+            start <= definition.end and definition.start < end for start, end in self._errors[unit]
+        )
 
     def _is_overloaded(self, function: Symbol) -> bool:
         groups = self._codebase.resolver.groups

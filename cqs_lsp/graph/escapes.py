@@ -39,6 +39,9 @@ def _bare_modules(file: FileNodes, stems: set[str]) -> Iterator[int]:
     rows = [row for name in names for row in unit.rows_named(name) if uses[row] == x.NAME]
     rows += [n * x.USE_WIDTH for n, form in enumerate(uses[:: x.USE_WIDTH]) if form == x.MODULE]
     receivers = set(uses[x.USE_RECEIVER :: x.USE_WIDTH]) if rows else set()
-    for row in rows:
-        if row not in receivers and not uses[row + x.USE_TRAITS] & x.IMPORT:
-            yield row
+    bound = {definition.value for definition in unit.definitions if definition.kind == "import"}
+    for use in map(unit.use, set(rows) - receivers):
+        # An import that a function evaluates and gives no name is a value, as in a lazy route.
+        is_value = use.row not in bound and unit.scopes[use.scope].kind in ("function", "block")
+        if not use.traits & x.IMPORT or is_value:
+            yield use.row

@@ -5,6 +5,7 @@ its name has yet to be reached. A node's *guard* is the nearest judged node amon
 holders: it is alive exactly when that one is, or always if there is none.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 
 from cqs_lsp.facts import expressions as x
@@ -14,6 +15,7 @@ from cqs_lsp.graph.codebase import Codebase
 from cqs_lsp.graph.links import Links
 from cqs_lsp.graph.nodes import DATA_KINDS, FileNodes
 from cqs_lsp.graph.roots import Roots
+from cqs_lsp.resolve.types import Outside
 from cqs_lsp.resolve.units import Symbol, Unit, Use
 
 Guard = Symbol | None
@@ -189,8 +191,22 @@ class Liveness:
                 if is_loose or node.owner or node.definition.receiver or not self._is_of_value(use):
                     self.follow(user, node)
         elif wanted:
+            for node in self._in_unfound_module(use, wanted):
+                self.follow(user, node)
             for node in links.relatives_among(use.unit, use.row, list(wanted)):
                 self.follow(user, node)
+
+    def _in_unfound_module(self, use: Use, wanted: set[Symbol]) -> list[Symbol]:
+        """A search path that is set at run time may lead an "outside" import to our file."""
+        outside = self._resolver.bind(use.unit, use.row).value
+        if not isinstance(outside, Outside):
+            return []
+        module = re.split(r"[./]", outside.name)[-2:][0]
+        return [
+            node
+            for node in wanted
+            if not node.owner and module in re.split(r"[./]", node.unit.path)[-3:-1]
+        ]
 
     def _is_of_value(self, use: Use) -> bool:
         """Otherwise the receiver may be a module that we could not find."""

@@ -27,6 +27,7 @@ class Reach:
         self.network = network = receivers.network
         self.changed = list(dict.fromkeys(map(network.graph.vertex, changed)))
         self._orphans = sorted({*map(network.graph.vertex, orphans)} - {*self.changed})
+        self._chains: dict[Routes, dict[int, list[int]]] = {}
         goals = [*self.changed, *self._orphans]
         self._routes = self._test_routes = routes = network.towards(goals, network.entries)
         entries = np.flatnonzero(network.entries)
@@ -76,7 +77,15 @@ class Reach:
 
     def chain(self, vertex: int) -> list[int]:
         """From the vertex itself to a changed node or an orphan."""
-        return [step for step, _ in self._routes_of(vertex).chain(vertex)]
+        routes = self._routes_of(vertex)
+        steps, known = [], self._chains.setdefault(routes, {-1: []})  # chains share their ends
+        while vertex not in known:
+            steps.append(vertex)
+            vertex = routes.step(vertex)[0]
+        chain = known[vertex]
+        for step in reversed(steps):
+            chain = known[step] = [step, *chain]
+        return chain
 
     def is_guess(self, vertex: int) -> bool:
         return bool(self._routes_of(vertex).is_guess[vertex])
