@@ -188,8 +188,7 @@ class StatementLowering(ExpressionLowering):
             case "class_pattern":
                 matched = self.instance(self._dotted(self.children(children[0])))
                 for argument in children[1:]:
-                    keyword = argument.named_child(0)
-                    is_keyword = keyword is not None and keyword.type == "keyword_pattern"
+                    is_keyword = any(c.type == "keyword_pattern" for c in argument.named_children)
                     self._pattern(argument, matched if is_keyword else 0)
                 return matched
             case "keyword_pattern":
