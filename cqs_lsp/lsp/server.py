@@ -38,6 +38,8 @@ FEATURES = (
     "rename",
     "code_actions",
     "reports",
+    "dead_code",
+    "code_lens",
 )
 """Modules of `features`, each with a `register(server)`."""
 log = logging.getLogger(__name__)
