@@ -71,5 +71,6 @@ EXTENDING: Final = 80  # function type, the type that is `this` in such a functi
 EXTENDED: Final = 81  # function type, and perhaps what to take if it has none: that `this`
 ALSO: Final = 82  # value, a type that a test has shown it to have as well
 COMMON: Final = 83  # *options: their nearest common type
+DEREFERENCE: Final = 50  # pointer, the method to call on any other value, whether that repeats
 NULLABLE: Final = 40  # type: itself, or in `Language.nullable_type` if it is a struct or an enum
 NON_NULL: Final = 41  # value: itself, or what it holds if it is a `Language.nullable_type`

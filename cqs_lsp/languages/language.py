@@ -50,6 +50,9 @@ class Language:
     declaration_suffixes: tuple[str, ...] = ()
     """Files that only describe code which stands elsewhere."""
 
+    header_suffixes: tuple[str, ...] = ()
+    """Where a file's reexports are includes of text: the files that exist to be included."""
+
     class_scope: Literal["implicit", "direct", "nested", "hidden"] = "implicit"
     """Where members are plain names: in methods too, in the class body alone, or nowhere.
 
@@ -130,6 +133,10 @@ class Language:
     """Otherwise a value that is called is read, as a record's component is by its accessor."""
     pointee_member = ""
     """The member that names the type in which a value's missing members are looked up."""
+    pointer_type = ""
+    """The prelude type that points to its type argument."""
+    constructors_convert = False
+    """A value converts to any type that has a constructor which takes it alone."""
     call_method = ""
     """The method that runs when an instance is called."""
     single_method_interfaces = False

@@ -83,6 +83,8 @@ class Calls:
         return []
 
     def result(self, unit: Unit, call: Expr) -> Type:
+        if unit.language.header_suffixes and (type_ := self._resolver.macros.result(unit, call)):
+            return type_
         callee = self._resolver.type_of(unit, unit.expressions[2 - call])
         if type(callee) is not Union:
             return self._result(callee, unit, call)

@@ -103,4 +103,6 @@ def could_mean(use: Use, symbol: Symbol) -> bool:
         return False
     if definition.flags & PRIVATE and symbol.unit is not use.unit:
         return False
+    if use.form == x.NAME and use.unit.language.header_suffixes:  # as in a macro's body
+        return symbol.scope.kind != "class" or use.unit.language.overloads
     return symbol.scope.kind == "class" or bool(definition.receiver)

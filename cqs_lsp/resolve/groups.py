@@ -65,11 +65,16 @@ class Groups:
         if len(namesakes) < 2:
             return (symbol,)
         group = {other for other in namesakes if self._are_one(symbol, other)} | {symbol}
+        if symbol.unit.language.header_suffixes:
+            are_connected = self._resolver.includes.are_connected
+            group = {other for other in group if are_connected(symbol, other, namesakes)}
         return tuple(sorted(group, key=lambda member: member.place))
 
     def beside(self, symbol: Symbol, name: str) -> list[Symbol]:
         """The definitions of a name in the symbol's scope, across every file that shares it."""
         resolver, unit, scope = self._resolver, symbol.unit, symbol.scope
+        if unit.language.header_suffixes and (found := resolver.includes.namesakes(symbol, name)):
+            return found
         if scope.namespace is not None and in_namespace(symbol.definition, scope):
             return resolver.modules.namespace_symbols(unit.family, scope.namespace, name)
         if scope.kind == "class" and (owner := resolver.hierarchy.type_of_member(symbol)):
@@ -92,7 +97,7 @@ class Groups:
             return False
         if language.arity_names_types and len(ours.type_parameters) != len(theirs.type_parameters):
             return False
-        if not language.overloads:
+        if not (language.overloads and other.unit.language.overloads):
             return (ours.flags ^ theirs.flags) & STATIC == 0
         is_extension = bool(ours.receiver or theirs.receiver)
         if is_extension or (ours.kind in FUNCTION_KINDS and theirs.kind in FUNCTION_KINDS):

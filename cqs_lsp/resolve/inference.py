@@ -8,6 +8,7 @@ from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.expressions import Expr
 from cqs_lsp.facts.records import DECLARATION, FUNCTION_KINDS, TYPE_KINDS, VARIADIC
 from cqs_lsp.resolve import narrowing, patterns
+from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.types import (
     NOTHING,
     UNKNOWN,
@@ -29,6 +30,7 @@ from cqs_lsp.resolve.types import (
     is_known,
     non_null,
     options_of,
+    pointee_of,
     substitute,
     union,
     variables_in,
@@ -37,6 +39,8 @@ from cqs_lsp.resolve.units import Symbol, Unit
 
 if TYPE_CHECKING:
     from cqs_lsp.resolve.resolver import Resolver
+
+_MAX_INDIRECTIONS = 4
 
 
 class Inference:
@@ -269,6 +273,8 @@ class Inference:
                 return narrowing.also(resolver, *self._each(unit, operands))
             case x.COMMON:
                 return narrowing.common(resolver, self._each(unit, operands))
+            case x.DEREFERENCE:
+                return self._dereferenced(unit, self.of_expression(unit, first), *operands[1:])
             case x.NAMESPACE:
                 return Namespace(unit.names[first])
             case x.EXPECTED:
@@ -295,6 +301,24 @@ class Inference:
             elif position < len(parameters):
                 given[parameters[position].name] = self.of_expression(unit, expr)
         return tuple(given.get(p.name, Variable(p)) for p in parameters)
+
+    def _dereferenced(self, unit: Unit, type_: Type, method: int, repeats: int) -> Type:
+        """A type that has no such method stands for itself: a macro may have hidden its `*`."""
+        resolver = self._resolver
+        if isinstance(type_, Union):
+            return union(
+                [self._dereferenced(unit, each, method, repeats) for each in type_.options]
+            )
+        for _ in range(_MAX_INDIRECTIONS if repeats else 1):
+            if not isinstance(type_, Instance):
+                return VAGUE if isinstance(type_, Outside) else type_
+            if pointed := pointee_of(type_):
+                return pointed
+            hits = resolver.members.find(type_, Request(unit, unit.names[method])).hits
+            if not hits:
+                return UNKNOWN if resolver.hierarchy.lineage(type_.symbol).others else type_
+            type_ = resolver.calls.returned(hits[0])
+        return type_
 
     def _item(self, unit: Unit, source: Expr, index: int, otherwise: Expr) -> Type:
         items = []

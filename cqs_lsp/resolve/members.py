@@ -105,6 +105,8 @@ class Members:
                 return self._in_instance(instance, instance, request, skip=1)
             case Namespace(name):
                 found = resolver.modules.in_namespace(name, request)
+                if not found and request.unit.language.header_suffixes:
+                    found = resolver.includes.elsewhere(request, name)
                 return found or resolver.modules.outside_member(name, request)
             case Variable() if type_ not in request.visited:
                 request.visited += (type_,)

@@ -122,6 +122,8 @@ class Modules:
 
     def in_namespace(self, namespace: str, request: Request) -> Binding | None:
         resolver, name, family = self._resolver, request.name, request.unit.family
+        if request.unit.language.header_suffixes:
+            return resolver.includes.find(namespace, request)
         symbols = self.namespace_symbols(family, namespace, name)
         if symbols and (found := resolver.scopes.settle(symbols, request)):
             return found

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from cqs_lsp.facts.expressions import Expr
-from cqs_lsp.facts.records import FUNCTION_KINDS, PRIVATE, VARIADIC
+from cqs_lsp.facts.records import FUNCTION_KINDS, OPTIONAL, PRIVATE, VARIADIC
 from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.types import (
     NOTHING,
@@ -21,6 +21,7 @@ from cqs_lsp.resolve.types import (
     Union,
     Variable,
     name_of,
+    pointee_of,
     substitute,
     variables_in,
 )
@@ -143,9 +144,20 @@ class Overloads:
         fit = self.fit(wanted, given, unit)
         if fit <= PERHAPS and unit.language.conversion_method:
             fit = max([fit, *self._fit_converted(wanted, given, unit)])
+        if fit <= PERHAPS and unit.language.constructors_convert:
+            fit = max([fit, *self._fit_constructed(wanted, given, unit)])
         if parameter.definition.flags & VARIADIC and fit <= PERHAPS:  # given as one collection
             return max(fit, self.fit(self._resolver.inference.of_symbol(parameter), given, unit))
         return fit
+
+    def _fit_constructed(self, wanted: Type, given: Type, unit: Unit) -> Iterator[int]:
+        resolver = self._resolver
+        for hit in resolver.members.constructors(wanted) if isinstance(wanted, Instance) else ():
+            parameters = hit.symbol.parameters
+            if parameters and all(other.definition.flags & OPTIONAL for other in parameters[1:]):
+                taken = substitute(resolver.calls.parameter_type(parameters[0]), hit.generics)
+                if (fit := self.fit(taken, given, unit)) > UNTOLD:
+                    yield UNTOLD + fit // 10
 
     def _fit_converted(self, wanted: Type, given: Type, unit: Unit) -> Iterator[int]:
         """How well it fits through each conversion that either type declares."""
@@ -178,6 +190,12 @@ class Overloads:
         if isinstance(given, Variable):
             root = Outside(language.root_type, is_instance=True)
             return self.fit(wanted, hierarchy.bound(given) or root, unit, depth + 1)
+        if language.pointer_type and (theirs := pointee_of(given)):
+            if (ours := pointee_of(wanted)) is None:
+                return GENERIC + 1 if name_of(wanted) == "bool" else UNLIKELY
+            fit = self.fit(ours, theirs, unit, depth + 1)
+            is_converted = name_of(ours) in language.conversions.get(name_of(theirs), ())
+            return CONVERTED if name_of(ours) == "void" else UNLIKELY if is_converted else fit
         wanted_name, given_name = name_of(wanted), name_of(given)
         if wanted_name and wanted_name == language.root_type:
             return EXACT if given_name == wanted_name else ROOT

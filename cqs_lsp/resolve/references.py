@@ -96,7 +96,9 @@ def reference_sites(
         if not definition.flags & ANONYMOUS and within in (None, symbol.unit):
             site = Site(symbol.unit, definition.at, definition.name_end)
             is_assignment = definition.kind in ("variable", "field", "constant")
-            if with_declarations or (is_assignment and symbol not in principal):
+            if with_declarations or (
+                is_assignment and not symbol.is_declaration and symbol not in principal
+            ):
                 sites.add(site)
             else:
                 sites.discard(site)

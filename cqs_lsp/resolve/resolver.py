@@ -11,7 +11,9 @@ from cqs_lsp.languages.registry import load
 from cqs_lsp.resolve.calls import Calls
 from cqs_lsp.resolve.groups import Groups
 from cqs_lsp.resolve.hierarchy import Hierarchy
+from cqs_lsp.resolve.includes import Includes
 from cqs_lsp.resolve.inference import Inference
+from cqs_lsp.resolve.macros import Macros
 from cqs_lsp.resolve.members import Members
 from cqs_lsp.resolve.memo import Memo
 from cqs_lsp.resolve.modules import Modules
@@ -36,6 +38,8 @@ class Resolver:
         self._preludes: dict[str, list[Unit]] = {}
         self.scopes = Scopes(self)
         self.modules = Modules(self)
+        self.includes = Includes(self)
+        self.macros = Macros(self)
         self.members = Members(self)
         self.hierarchy = Hierarchy(self)
         self.inference = Inference(self)

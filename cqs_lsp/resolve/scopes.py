@@ -37,7 +37,7 @@ class Scopes:
             return Lookup(resolver, request).name()
         by_scope = unit.by_scope(request.name)
         class_scope = unit.language.class_scope
-        unsure = False
+        unsure, is_textual = False, bool(unit.language.header_suffixes)
         innermost = -1  # of the "nested" classes around the use
         index = request.scope
         while index >= 0:
@@ -53,6 +53,8 @@ class Scopes:
                 own = resolver.hierarchy.self_type(unit.symbol(scope.owner))
                 if (binding := resolver.members.find_plain(own, request)).hits:
                     return binding
+            elif is_textual and scope.namespace is not None:
+                pass  # its own names compete with those of its includes
             elif index in by_scope and (
                 scope.kind != "class" or (class_scope == "direct" and index == request.scope)
             ):
@@ -69,6 +71,8 @@ class Scopes:
                     return found
             index = -1 if scope.kind == "module" else scope.parent
         if request.traits & OTHER and (found := self.macro_for(unit, request)):
+            return found
+        if is_textual and (found := resolver.includes.undeclared(request)):
             return found
         if found := self._in_global_imports(request) or self.builtin(request):
             return found

@@ -163,6 +163,13 @@ def non_null(type_: Type) -> Type:
     return type_
 
 
+def pointee_of(type_: Type) -> Type | None:
+    if type(type_) is Instance and type_.arguments and type_.symbol.unit.is_prelude:
+        if type_.symbol.name == type_.symbol.unit.language.pointer_type:
+            return type_.arguments[0]
+    return None
+
+
 def variables_in(type_: Type) -> Iterator[Symbol]:
     match type_:
         case Variable(symbol):

@@ -44,6 +44,7 @@ class Unit:
         self.language = language
         self.family = family
         self.is_prelude = False
+        self.expanding: tuple[Symbol, ...] = ()  # the macros whose expansion this copy serves
         self.symbols: dict[int, Symbol] = {}
         self.inferred: set[Symbol] = set()  # whose type or result was taken from their code
         self._load(file, facts)
@@ -168,6 +169,15 @@ class Unit:
                 if original != definition.name:
                     is_named = use > 0 and self.uses[use] != x.MODULE
                     found.setdefault(original if is_named else "", []).append(self.symbol(index))
+        return found
+
+    @cached_property
+    def directives(self) -> dict[str, list[tuple[Expr, int]]]:
+        """What its scopes open, for each namespace in which they open anything."""
+        found: dict[str, list[tuple[Expr, int]]] = {}
+        for scope in self.scopes:
+            if scope.opens and scope.namespace is not None:
+                found.setdefault(scope.namespace, []).extend(scope.opens)
         return found
 
     @cached_property
