@@ -23,6 +23,8 @@ _MAX_PARAMETERS = 4
 
 
 class AnnotationLowering(BaseLowering):
+    _inferring = 0  # the scope of the conditional type, where `infer` declares
+
     def annotation(self, node: Node | None) -> Expr:
         if node is None:
             return 0
@@ -32,7 +34,7 @@ class AnnotationLowering(BaseLowering):
             return self.annotation(children[-1]) if children else 0
         match kind:
             case "type_identifier":
-                return self.named_type(self.text(node), self.use(node, TYPE), (), node.start_byte)
+                return self.named_type(self.text(node), self.use(node, TYPE), ())
             case "predefined_type":
                 builtin = PRIMITIVES.get(self.text(node))
                 return 0 if builtin is None else self.constant(builtin)
@@ -40,7 +42,7 @@ class AnnotationLowering(BaseLowering):
                 name = node.child_by_field_name("name")
                 named = self.type_name(name)
                 arguments = self.type_arguments(node)
-                return self.named_type(self.text(name), named, arguments, node.start_byte)
+                return self.named_type(self.text(name), named, arguments)
             case "nested_type_identifier" | "member_expression":
                 named = self.type_name(node)
                 return self.first(self.instance(named), named)  # an enum's member is its own type
@@ -52,7 +54,7 @@ class AnnotationLowering(BaseLowering):
                 return self.literal(node.named_child(0))
             case "function_type" | "constructor_type":
                 name_ = Name("", node.start_byte, ANONYMOUS)
-                return self.defined(self.signature(node, name_, "lambda", DECLARATION))
+                return self._function_type(self.signature(node, name_, "lambda", DECLARATION))
             case "object_type":
                 index = self.declare(Name("", node.start_byte, ANONYMOUS), "object", node)
                 self.members(node, index)
@@ -63,6 +65,15 @@ class AnnotationLowering(BaseLowering):
                 self.use(node, VALUE)
                 return 0
         return self._computed(node)
+
+    def _function_type(self, index: int) -> Expr:
+        """One that declares `this` passes it on to the callbacks of that type."""
+        function, this = self.definitions[index], self.declared_this.pop(index, 0)
+        if not this or function.type_parameters:
+            return self.defined(index)
+        taken = [self.definitions[parameter].type for parameter in function.parameters]
+        signature = self.expression(x.SIGNATURE, function.type, *taken)
+        return self.expression(x.EXTENDING, signature, this)
 
     def _computed(self, node: Node) -> Expr:
         children = self.children(node)
@@ -77,15 +88,16 @@ class AnnotationLowering(BaseLowering):
             case "lookup_type" if len(children) == 2:
                 return self._looked_up(self.annotation(children[0]), children[1])
             case "conditional_type":
-                outer = self.scope
-                self.enter("block")  # for what `infer` declares
+                outer = self.scope, self._inferring
+                self._inferring = self.enter("block")
                 types = [self.annotation(child) for child in children]
-                self.scope = outer
+                self.scope, self._inferring = outer
                 return self.union(types[2:])
             case "infer_type" if children:
                 bound = self.annotation(children[1]) if len(children) > 1 else 0
                 index = self.declare(self.name(children[0]), "type_parameter", node, space=TYPE)
                 self.definitions[index].type = bound
+                self.definitions[index].scope = self._inferring or self.scope
                 return 0
             case "type_predicate" if children:
                 if children[0].type == "identifier":
@@ -97,8 +109,8 @@ class AnnotationLowering(BaseLowering):
         return self.constant("String") if is_text else 0
 
     def guard(self, tested: Expr) -> Expr:
-        """What `x is T` returns: the answer, and the type that it is about."""
-        return self.expression(x.TUPLE, self.constant("Boolean"), tested)
+        """What `x is T` returns."""
+        return self.builtin("TypeGuard", tested)
 
     def literal(self, node: Node | None) -> Expr:
         if node is None or node.type in ("null", "undefined"):
@@ -123,7 +135,7 @@ class AnnotationLowering(BaseLowering):
         listed = node.child_by_field_name("type_arguments")
         return [self.annotation(child) for child in self.children(listed)] if listed else []
 
-    def named_type(self, spelled: str, named: Expr, arguments: Sequence[Expr], at: int) -> Expr:
+    def named_type(self, spelled: str, named: Expr, arguments: Sequence[Expr]) -> Expr:
         """The utility types that no alias can express are evaluated here."""
         match spelled, arguments:
             case "ReturnType", [function]:
@@ -131,7 +143,7 @@ class AnnotationLowering(BaseLowering):
             case "InstanceType", [class_]:
                 return self.expression(x.RESULT, class_)
             case "Awaited", [promise]:
-                return self.awaited(promise, at)
+                return self.awaited(promise)
             case "Parameters", [function]:
                 each = [self.expression(x.PARAMETER, function, i) for i in range(_MAX_PARAMETERS)]
                 return self.expression(x.TUPLE, *each)

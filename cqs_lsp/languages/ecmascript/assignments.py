@@ -13,6 +13,10 @@ _HOLDERS = ("module", "class", "function", "object")
 
 
 class AssignmentLowering(CommonJsLowering):
+    def __init__(self, source: bytes) -> None:
+        super().__init__(source)
+        self._added: set[tuple[str, str, int]] = set()  # a type, a member and its STATIC flag
+
     def declaring(self, node: Node, left: Node, right: Node | None) -> Expr:
         holder, key = left.named_children[0], left.named_children[-1]
         if left.type == "subscript_expression":
@@ -59,7 +63,7 @@ class AssignmentLowering(CommonJsLowering):
     def _expando(self, node: Node, holder: Node, name: Name, value: Node | None) -> Expr:
         """`holder.name = value`, where this file defines the holder."""
         path = self.text(holder)
-        index = self.exported if path in _EXPORT_OBJECTS else self.lookup(path, self.scope)
+        index = self.exported if path in _EXPORT_OBJECTS else self.hoisted(path)
         definition = self.definitions[index]
         if not index or definition.kind == "parameter":
             return 0
@@ -116,7 +120,13 @@ class AssignmentLowering(CommonJsLowering):
     ) -> Expr:
         doc = self.doc(node)
         type_ = self.tagged_type(doc, "type")
-        flags |= 0 if value is not None and value.type in FUNCTIONS else ASSIGNED
+        owner = self.definitions[self.scopes[frame.scope].owner].name
+        key, holder = (owner, name.text, flags), self.definitions[self.lookup(owner, self.scope)]
+        is_repeat = key in self._added or (not flags and (holder.body, name.text) in self.declared)
+        is_function = value is not None and value.type in FUNCTIONS
+        self._added.add(key)
+        if (is_repeat and not is_function) or (holder.kind == "import" and self.scope):
+            flags |= ASSIGNED
         index = self.assign(
             name, "field", node, value, flags, type_, doc=doc, scope=frame.scope, owner=frame
         )

@@ -47,6 +47,7 @@ class BaseLowering(Lowering):
         super().__init__(source)
         self.frame = Frame(0)
         self.declared: dict[tuple[int, str], int] = {}  # scope and name -> the first such value
+        self.declared_this: dict[int, Expr] = {}  # a function -> its `this` parameter's type
         self.generics: tuple[Expr, ...] = ()  # the type parameters in scope
 
     def name(self, node: Node | None, fallback: int = 0) -> Name:
@@ -118,8 +119,11 @@ class BaseLowering(Lowering):
     def element(self, iterated: Expr, at: int, method: str = "<iterator>") -> Expr:
         return self.implicit_member(self.implicit_call(iterated, method, at), "<element>", at)
 
-    def awaited(self, value: Expr, at: int) -> Expr:
-        return self.first(self.implicit_member(value, "<awaited>", at), value)
+    def unwrapped(self, value: Expr, wrapper: str, keeps_others: bool = True) -> Expr:
+        return value and self.expression(x.UNWRAP, value, self.intern(wrapper), keeps_others)
+
+    def awaited(self, value: Expr) -> Expr:
+        return self.unwrapped(value, "PromiseLike")
 
     def anonymous_type(self, index: int) -> Expr:
         """An instance of a nameless type, which is generic in the type parameters around it."""

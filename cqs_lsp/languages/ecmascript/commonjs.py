@@ -35,7 +35,7 @@ class CommonJsLowering(VariableLowering):
         exported, index = self.export_whole(node, value), 0
         if exported > 0 and value is not None:
             name = value if value.type == "identifier" else value.child_by_field_name("name")
-            index = self.lookup(self.text(name), self.scope)
+            index = self.hoisted(self.text(name))
         elif self.operator(exported) == x.DEFINED:
             index = self.expressions[2 - exported]
         has_members = self.definitions[index].kind in ("class", "function", "object")

@@ -135,7 +135,7 @@ class ConditionLowering(JsdocLowering):
         if holder is None or not holder.named_child_count or not (count or callee > 0):
             return Outcome(call, {}, {})
         subject = self.expressions[3 - call] if count else self.uses[callee + x.USE_RECEIVER]
-        tested = self.expression(x.ITEM, call, 1, 0)
+        tested = self.unwrapped(call, "TypeGuard", keeps_others=False)
         _, if_true, if_false = self._outcome(holder.named_child(0), x.NARROW, subject, tested)
         return Outcome(call, if_true, if_false)
 

@@ -36,6 +36,8 @@ _FIELD_ASSIGNMENT = re.compile(rb"\bthis\.[\w$]+ *=[^=]")
 class DeclarationLowering(FunctionLowering):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
+        self.functions: dict[str, Node] = {}  # those at the top level
+        self._hoisted: set[int] = set()
         self._with_prototypes = set()
         for use in re.finditer(rb"\.prototype\b", source) if self.is_javascript else ():
             if owner := _PROTOTYPE_OWNER.search(source[max(use.start() - 60, 0) : use.start()]):
@@ -81,7 +83,18 @@ class DeclarationLowering(FunctionLowering):
         self.scope = outer
         return index
 
+    def hoisted(self, name: str) -> int:
+        """As `lookup`, but a function further down the file is lowered now."""
+        index = self.lookup(name, self.scope)
+        if not index and self.scope == 0 and (function := self.functions.get(name)):
+            self.on_function_declaration(function)
+            self._hoisted.add(function.id)
+            return self.lookup(name, 0)
+        return index
+
     def on_function_declaration(self, node: Node) -> None:
+        if node.id in self._hoisted:
+            return
         name, doc = self.name(node.child_by_field_name("name"), node.start_byte), self.doc(node)
         index = self.declare(name, "function", node)
         self.function_or_constructor(node, index, doc, self.tagged_type(doc, "type"))

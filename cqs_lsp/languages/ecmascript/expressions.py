@@ -123,7 +123,7 @@ class ExpressionLowering(ConditionLowering):
         )
 
     def on_await_expression(self, node: Node) -> Expr:
-        return self.awaited(self.last_value(node), node.start_byte)
+        return self.awaited(self.last_value(node))
 
     def on_yield_expression(self, node: Node) -> None:
         is_delegating, value = node.child_count > 1 and node.children[1].type == "*", 0

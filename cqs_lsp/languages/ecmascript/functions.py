@@ -36,6 +36,7 @@ class FunctionLowering(JsxLowering):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
         self._test_titles: dict[int, Name] = {}  # by the callback's node
+        self.receivers: dict[int, Expr] = {}  # a function's node -> what it is assigned onto
 
     def on_arrow_function(self, node: Node) -> Expr:
         expected, name = self.expected_of(node), node.child_by_field_name("name")
@@ -49,7 +50,10 @@ class FunctionLowering(JsxLowering):
             )  # used where it stands
         else:
             index = self.declare(Name("", node.start_byte, ANONYMOUS), "lambda", node)
-        self.function(node, index, self.doc(node), expected)
+        owner = Frame(outer, self.receivers.pop(node.id, 0))
+        if expected and node.type != "arrow_function":
+            owner.this = self.first(self.expression(x.EXTENDED, expected), owner.this)
+        self.function(node, index, self.doc(node), expected, owner)
         self.scope = outer
         return self.defined(index)
 
@@ -108,21 +112,23 @@ class FunctionLowering(JsxLowering):
             self.definitions[inner].value = self.defined(index)
 
     def _body(self, node: Node, body: Node, definition: Definition, expected: Expr) -> None:
-        frame, at = self.frame, body.start_byte
+        frame = self.frame
         head = self.source[node.start_byte : max(definition.at, node.start_byte + 6)]
         is_async = b"async" in head and any(child.type == "async" for child in node.children)
         frame.expected = definition.type or (expected and self.expression(x.RESULT, expected))
         if is_async:
-            frame.expected = self.awaited(frame.expected, at)
+            frame.expected = self.awaited(frame.expected)
         if body.type == "statement_block":
             self.visit_children(body)
         else:
             frame.returns.append(self.visit_expecting(body, frame.expected))
-        value = self.union(frame.returns) if frame.returns else self.constant("")
+        value = self.constant("")
+        if frame.returns:  # passing on a guard's answer does not make it a guard
+            value = self.unwrapped(self.union(frame.returns), "GuardAnswer")
         if frame.yields:
             value = self.builtin("Generator", self.union(frame.yields))
         elif is_async:
-            value = self.builtin("Promise", self.awaited(value, at) if frame.returns else 0)
+            value = self.builtin("Promise", self.awaited(value) if frame.returns else 0)
         definition.value = value
 
     def on_return_statement(self, node: Node) -> None:
@@ -141,6 +147,7 @@ class FunctionLowering(JsxLowering):
                 continue
             if target.type == "this":
                 self.frame.this = self.annotation(annotation)
+                self.declared_this[self.scopes[self.scope].owner] = self.frame.this
                 continue
             is_plain = target.type == "identifier"
             name = self.name(target) if is_plain else Name("", target.start_byte, ANONYMOUS)

@@ -291,7 +291,7 @@ class JsdocLowering(AnnotationLowering):
         arguments = self._list(b">") if self._take(b"<", b".<") else []
         if name in _UNTYPED:
             return self.builtin("Record", *arguments) if len(arguments) == 2 else 0
-        type_ = self.named_type(name, named, arguments, token.start())
+        type_ = self.named_type(name, named, arguments)
         if named > 0 and self.uses[named] == x.NAME and self.operator(type_) == x.INSTANCE:
             self._named_types.append((name, type_))
         return type_

@@ -190,7 +190,9 @@ class LinkingLowering(DeclarationLowering):
         for child in self.children(node):
             if child.type == "statement_block":  # `declare global`
                 self.enter("namespace", namespace="")
-                self._namespace_body(child)
+                for definition in self._namespace_body(child):
+                    if definition.kind == "interface":  # it usually adds to one of the platform's
+                        definition.bases += (self.constant("globalThis"),)
                 self.leave()
             else:
                 for definition in self._declared_by(child):

@@ -1,6 +1,6 @@
 // The built-in types that carry the project's types through to a member access.
 // Members that are not listed are still known to be outside. `[Symbol.element]` is what an iterator
-// yields, and `[Symbol.awaited]` what a promise resolves to.
+// yields.
 export {};
 
 interface Object {
@@ -72,6 +72,10 @@ declare class String {
 
 // A type with one value, such as "open" or an enum's member.
 interface Literal<Spelling> extends String {}
+
+// What `value is T` returns.
+interface TypeGuard<T> extends GuardAnswer<boolean> {}
+interface GuardAnswer<B> {}
 
 declare class RegExp {
   exec(text: string): string[];
@@ -193,10 +197,21 @@ declare class WeakRef<T> {
   deref(): T;
 }
 
-declare const Proxy: new <T>(target: T, handler) => T;
+interface ProxyHandler<T> {
+  get(target: T, key): any;
+  set(target: T, key, value): boolean;
+  has(target: T, key): boolean;
+  deleteProperty(target: T, key): boolean;
+  ownKeys(target: T): string[];
+}
+
+declare const Proxy: new <T>(target: T, handler: ProxyHandler<T>) => T;
+
+// A project may add to these types with `declare global`.
+declare const window: Window;
+declare const process: { env: NodeJS.ProcessEnv };
 
 interface PromiseLike<T> {
-  [Symbol.awaited]: T;
   then<R>(done?: (value: T) => PromiseLike<R> | R, failed?: (reason) => void): Promise<R>;
 }
 

@@ -13,6 +13,8 @@ _MAX_EXCLUDED_CASES = 12
 
 class TypeScriptLowering(AssignmentLowering):
     def lower(self, root: Node) -> None:
+        functions = (node for node in root.children if node.type == "function_declaration")
+        self.functions = {self.text(f.child_by_field_name("name")): f for f in functions}
         self.visit_children(root)
         self.settle_variables()
         self.settle_comments()
@@ -91,7 +93,7 @@ class TypeScriptLowering(AssignmentLowering):
             value = self.element(iterated, at)
             if node.children[1].type == "await":
                 of_async = self.element(iterated, at, "<asyncIterator>")
-                value = self.first(of_async, self.awaited(value, at))
+                value = self.first(of_async, self.awaited(value))
         if self.text(keyword) == "var":
             self.scope = self.frame.scope
         elif keyword is not None:

@@ -100,6 +100,8 @@ class VariableLowering(LinkingLowering):
                 self.forget(self.text(left))
                 return declared
         current = self._written(left)
+        if current > 0 and right is not None and right.type == "function_expression":
+            self.receivers[right.id] = self.uses[current + x.USE_RECEIVER]
         value = self.visit_expecting(right, current)
         self._remember(left, value)
         return value
