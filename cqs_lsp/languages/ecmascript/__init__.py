@@ -1,8 +1,8 @@
 """TypeScript, TSX and JavaScript: one lowering, since the three grammars share their node types.
 
-The lowering is a chain of classes, one a file: `base`, `annotations`, `jsdoc`, `conditions`,
-`expressions`, `jsx`, `functions`, `declarations`, `linking`, `variables`, `commonjs`,
-`assignments`, `statements`.
+The lowering is a chain of classes, one a file: `base`, `annotations`, `jsdoc_types`, `jsdoc`,
+`conditions`, `expressions`, `jsx`, `functions`, `declarations`, `objects`, `linking`, `variables`,
+`commonjs`, `assignments`, `statements`.
 """
 
 from collections.abc import Sequence

@@ -14,7 +14,7 @@ _PATHS = frozenset({"identifier", "member_expression"})
 _LITERALS = frozenset({"string", "number", "true", "false"})
 _EQUALITIES = frozenset({"===", "==", "!==", "!="})
 _COMPARISONS = frozenset({"<", "<=", ">", ">="})
-_LONGEST_PATH = 80
+LONGEST_PATH = 80
 _MAX_NARROWINGS = 40
 
 
@@ -144,7 +144,7 @@ class ConditionLowering(JsdocLowering):
         if (
             node is None
             or node.type not in _PATHS
-            or node.end_byte - node.start_byte > _LONGEST_PATH
+            or node.end_byte - node.start_byte > LONGEST_PATH
         ):
             return Outcome(value, {}, {})
         path = self.text(node)

@@ -8,10 +8,9 @@ from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.expressions import Expr
 from cqs_lsp.facts.records import ANONYMOUS, VALUE
 from cqs_lsp.languages.ecmascript.base import DEFAULT, EXPORTS, FUNCTIONS, Name
-from cqs_lsp.languages.ecmascript.conditions import ConditionLowering
+from cqs_lsp.languages.ecmascript.conditions import LONGEST_PATH, ConditionLowering
 
 _TYPED_ELEMENTS = 4  # of an array; the rest add cost and rarely another type
-_LONGEST_PATH = 80
 
 
 class ExpressionLowering(ConditionLowering):
@@ -57,7 +56,7 @@ class ExpressionLowering(ConditionLowering):
         if name == "constructor":
             return self.expression(x.META, receiver)
         use = self.use_at(x.MEMBER, name, at, receiver, VALUE) if name else 0
-        if self.narrowed and at - node.start_byte < _LONGEST_PATH:
+        if self.narrowed and at - node.start_byte < LONGEST_PATH:
             if narrowed := self.narrowed.get(self.text(node)):
                 return narrowed
         if name == "prototype":

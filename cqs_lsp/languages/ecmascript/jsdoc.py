@@ -1,4 +1,4 @@
-"""Reads the tags of a JSDoc comment, and lowers the types in them."""
+"""Reads the tags of a JSDoc comment, and lowers those that declare something."""
 
 import re
 from itertools import pairwise
@@ -8,9 +8,9 @@ from tree_sitter import Node
 
 from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.expressions import Expr
-from cqs_lsp.facts.records import ANONYMOUS, ANY, EXPORTED, HIDDEN, TYPE, VALUE, Kind
-from cqs_lsp.languages.ecmascript.annotations import PRIMITIVES, AnnotationLowering
-from cqs_lsp.languages.ecmascript.base import DEFAULT, EXPORTS, INDEX, Name
+from cqs_lsp.facts.records import ANONYMOUS, ANY, EXPORTED, TYPE, VALUE, Kind
+from cqs_lsp.languages.ecmascript.base import DEFAULT, Name
+from cqs_lsp.languages.ecmascript.jsdoc_types import JsdocTypeLowering, token_text
 
 _TAG = re.compile(
     rb"[\s*]@(param|arg|argument|returns?|type|typedef|prop|property|callback|template|this"
@@ -22,18 +22,8 @@ _SYNONYMS = {
 }  # fmt: skip
 _BRACE = re.compile(rb"[{}]")
 _NAME = re.compile(rb"[\s*]*(\[?)([\w$\x80-\xff][\w$.\x80-\xff]*(?:\[\]\.[\w$]+)?)")
-_TOKEN = re.compile(rb"""\n[ \t]*\*|([\w$\x80-\xff]+)|("[^"\n]*"|'[^'\n]*')|=>|\.\.\.|\.<|\S""")
-_UNTYPED = frozenset({"any", "unknown", "object", "Object", "mixed"})
-_BUILT_IN = re.compile(
-    r"(Readonly|Weak)?(Array|Map|Set)|Promise(Like)?|(Async)?(Iterable|Iterator|Generator)\w*"
-    r"|Record|Partial|Required|Readonly|Pick|Omit|Exclude|Extract|NonNullable|String|Number"
-    r"|Boolean|Symbol|Function|RegExp\w*|Date|(Type|Range|Syntax)?Error|\w*(Int|int|Float)\d+Array"
-    r"|(Array)?Buffer|URL\w*|(HTML|SVG)\w*Element|Document|Window|Abort\w+"
-    r"|ArrayLike|Property\w+|Element|ShadowRoot|DOM\w+|(Mouse|Keyboard|Custom)?Event(Target)?"
-)
 _BEFORE_DECLARATION = (b"export default", b"export")
 _LONGEST_GAP = 120
-Token = re.Match[bytes]
 
 
 class Tag(NamedTuple):
@@ -45,13 +35,11 @@ class Tag(NamedTuple):
     is_optional: bool
 
 
-class JsdocLowering(AnnotationLowering):
+class JsdocLowering(JsdocTypeLowering):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
-        self._tokens: list[Token] = []  # of the type being read, last first
         self._comments: dict[int, tuple[list[Tag], int]] = {}  # by their ends, with their scopes
         self._read_types: set[int] = set()  # by their starts
-        self._named_types: list[tuple[str, Expr]] = []
 
     def doc(self, node: Node) -> list[Tag]:
         """The tags about the code that follows the comment."""
@@ -97,9 +85,9 @@ class JsdocLowering(AnnotationLowering):
         return 0
 
     def type_in(self, tag: Tag) -> Expr:
-        self._read(tag.type_start, tag.type_end)
+        self.read(tag.type_start, tag.type_end)
         self._read_types.add(tag.type_start)
-        return self._union()
+        return self.next_type()
 
     def described_type(self, tag: Tag, tags: list[Tag], whole: Node) -> Expr:
         """With the members that tags such as `@param options.depth` give it."""
@@ -180,12 +168,12 @@ class JsdocLowering(AnnotationLowering):
             definition.type = self.type_in(head)
 
     def _import_tag(self, tag: Tag, comment: Node) -> None:
-        self._read(tag.start + len("@import"), comment.end_byte - 2)
-        tokens = self._tokens[::-1]
+        self.read(tag.start + len("@import"), comment.end_byte - 2)
+        tokens = self.tokens[::-1]
         end = next((i for i, token in enumerate(tokens) if token[2]), None)
         if end is None:
             return
-        module = self.module(_text(tokens[end])[1:-1], tokens[end].start() + 1)
+        module = self.module(token_text(tokens[end])[1:-1], tokens[end].start() + 1)
         value, in_braces = 0, False
         for token, following in pairwise(tokens[:end]):
             in_braces = token[0] == b"{" or (in_braces and token[0] != b"}")
@@ -194,11 +182,11 @@ class JsdocLowering(AnnotationLowering):
             elif token[1] and token[0] != b"as":
                 if not value and in_braces:
                     value = self.use_at(
-                        x.MEMBER, _text(token), token.start(), module, ANY | x.IMPORT
+                        x.MEMBER, token_text(token), token.start(), module, ANY | x.IMPORT
                     )
                 value = value or self.export_of(module, DEFAULT, token.start())
                 if following[0] != b"as":
-                    name = Name(_text(token), token.start())
+                    name = Name(token_text(token), token.start())
                     index = self._declare_in_comment(name, "import", comment, TYPE)
                     self.definitions[index].value, value = value, 0
 
@@ -208,145 +196,4 @@ class JsdocLowering(AnnotationLowering):
             for tag in tags:  # one that describes nothing of ours still uses the types it names
                 if tag.type_start not in self._read_types and tag.kind != "import":
                     self.type_in(tag)
-        # JSDoc often names a project's class without importing it: unknown, but not outside.
-        declared = {d.name for d in self.definitions if d.space & TYPE and not d.flags & HIDDEN}
-        for name, instance in self._named_types:
-            if name not in declared and not _BUILT_IN.fullmatch(name):
-                self.expressions[2 - instance] = 0
-
-    # Types
-
-    def _read(self, start: int, end: int) -> None:
-        tokens = _TOKEN.finditer(self.source, start, end)
-        self._tokens = [token for token in tokens if token[0][0] != 10][::-1]
-
-    def _take(self, *texts: bytes) -> bool:
-        return bool(self._tokens and self._tokens[-1][0] in texts and self._tokens.pop())
-
-    def _next_is(self, text: bytes, skip: int = 0) -> bool:
-        return len(self._tokens) > skip and self._tokens[-1 - skip][0] == text
-
-    def _union(self) -> Expr:
-        self._take(b"|")
-        options = [self._option()]
-        while self._take(b"|", b"&"):
-            options.append(self._option())
-        return self.union(options)
-
-    def _option(self) -> Expr:
-        while self._take(b"?", b"!", b"...", b"readonly", b"new"):
-            pass
-        type_ = self._primary() if self._tokens else 0
-        while self._tokens:
-            at = self._tokens[-1].start()
-            if self._take(b"["):
-                if self._take(b"]"):
-                    type_ = self.builtin("Array", type_)
-                elif self._tokens and (key := self._tokens[-1])[2] and self._list(b"]"):
-                    type_ = self.keyed(type_, Name(_text(key)[1:-1], key.start() + 1))
-                else:
-                    self._list(b"]")
-                    type_ = self.indexed(type_, at)
-            elif not self._take(b"?", b"!", b"="):
-                break
-        return type_
-
-    def _primary(self) -> Expr:
-        token = self._tokens.pop()
-        if token[2] or token[0].isdigit() or token[0] in (b"true", b"false"):
-            return self.literal_of(f'"{_text(token)[1:-1]}"' if token[2] else _text(token))
-        match token[0]:
-            case b"(":
-                inner = self._list(b")")
-                if self._take(b"=>"):
-                    return self.expression(x.SIGNATURE, self._union(), *inner)
-                return inner[0] if inner else 0
-            case b"function" if self._take(b"("):
-                taken = self._list(b")")
-                return self.expression(
-                    x.SIGNATURE, self._union() if self._take(b":") else 0, *taken
-                )
-            case b"[":
-                return self.expression(x.TUPLE, *self._list(b"]"))
-            case b"{":
-                return self._record(token.start())
-            case b"keyof":
-                self._option()
-                return self.constant("String")
-            case b"typeof" if self._tokens:
-                return self._dotted(self._tokens.pop(), VALUE)
-            case b"this":
-                return self.frame.this
-            case b"asserts":
-                return self._option() if self._next_is(b"is", 1) else 0
-        if self._take(b"is"):
-            return self.guard(self._union())
-        return self._named(token) if token[1] else 0
-
-    def _named(self, token: Token) -> Expr:
-        name = _text(token)
-        if name in PRIMITIVES:
-            return self.constant(PRIMITIVES[name])
-        named = 0 if name in _UNTYPED else self._dotted(token, TYPE)
-        arguments = self._list(b">") if self._take(b"<", b".<") else []
-        if name in _UNTYPED:
-            return self.builtin("Record", *arguments) if len(arguments) == 2 else 0
-        type_ = self.named_type(name, named, arguments)
-        if named > 0 and self.uses[named] == x.NAME and self.operator(type_) == x.INSTANCE:
-            self._named_types.append((name, type_))
-        return type_
-
-    def _dotted(self, token: Token, space: int) -> Expr:
-        at = token.start()
-        if token[0] == b"import" and self._take(b"(") and self._tokens:
-            path = self._tokens.pop()
-            named = self.module(_text(path)[1:-1], path.start() + 1)
-            self._take(b")")
-            if not self._next_is(b"."):
-                return self.first(self.export_of(named, EXPORTS, at), named)
-        else:
-            named = self.use_at(x.NAME, _text(token), at, 0, space)
-        while self._take(b".") and self._tokens:
-            token = self._tokens.pop()
-            if token[0] == b"default":
-                named = self.export_of(named, DEFAULT, at)
-            else:
-                named = self.use_at(x.MEMBER, _text(token), token.start(), named, space)
-        return named
-
-    def _list(self, closing: bytes) -> list[Expr]:
-        """Types up to a bracket, less the names that parameters and tuple items may have."""
-        types = []
-        while self._tokens and not self._take(closing):
-            self._take(b"...")
-            for skip in (1, 2):
-                if self._next_is(b":", skip) and (skip == 1 or self._next_is(b"?", 1)):
-                    del self._tokens[-1 - skip :]
-                    break
-            types.append(self._union())
-            self._take(b",")
-        return types
-
-    def _record(self, at: int) -> Expr:
-        index = self.define_at("", "object", at, at, at + 1, flags=ANONYMOUS)
-        self.enter("class", index)
-        while self._tokens and not self._take(b"}"):
-            key = self._tokens.pop()
-            text, start, flags = _text(key).strip("'\""), key.start() + bool(key[2]), 0
-            if key[0] == b"[":
-                self._list(b"]")
-                text, flags = INDEX, ANONYMOUS
-            elif not (key[1] or key[2]):
-                continue
-            self._take(b"?")
-            type_ = self._union() if self._take(b":") else 0
-            self.define_at(
-                text, "field", start, key.start(), key.end(), space=VALUE, flags=flags, type=type_
-            )
-            self.definitions[index].end = key.end()
-        self.leave()
-        return self.anonymous_type(index)
-
-
-def _text(token: Token) -> str:
-    return token[0].decode(errors="replace")
+        self.forget_undeclared_types()

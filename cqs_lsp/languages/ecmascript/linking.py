@@ -23,12 +23,12 @@ from cqs_lsp.languages.ecmascript.base import (
     Frame,
     Name,
 )
-from cqs_lsp.languages.ecmascript.declarations import DeclarationLowering
+from cqs_lsp.languages.ecmascript.objects import ObjectLowering
 
 EXPORT = EXPORTED | HIDDEN
 
 
-class LinkingLowering(DeclarationLowering):
+class LinkingLowering(ObjectLowering):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
         self.is_module = False  # rather than a script, whose declarations are global
