@@ -19,7 +19,7 @@ from cqs_lsp.facts.records import (
     Definition,
 )
 from cqs_lsp.languages.rust import modules
-from cqs_lsp.languages.rust.declarations import DeclarationLowering
+from cqs_lsp.languages.rust.expansion import ExpansionLowering
 from cqs_lsp.languages.rust.types import ASSOCIATED, FIELD, MACRO
 
 _PATH = re.compile(r'path\s*=\s*"([^"]+)"')
@@ -27,7 +27,7 @@ _INNER_DOC = re.compile(rb"(?:^//!.*\n)+|^/\*!(?s:.*?)\*/", re.MULTILINE)
 _NAMED_TYPES = ("type_identifier", "primitive_type")
 
 
-class ItemLowering(DeclarationLowering):
+class ItemLowering(ExpansionLowering):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
         self._blankets: list[tuple[str, Expr]] = []  # a trait, and a nameless type that has it
@@ -188,6 +188,7 @@ class ItemLowering(DeclarationLowering):
             function.flags |= ENTRY
         if any(attribute.startswith("proc_macro") for attribute in attributes):
             function.space |= MACRO
+            function.flags |= ENTRY
 
     on_function_signature_item = on_function_item
 
@@ -225,6 +226,7 @@ class ItemLowering(DeclarationLowering):
         macro = self.definitions[self.declare(node, "macro", MACRO)]
         macro.visible_from, macro.block_end = macro.at, self.macros_end
         macro.flags = macro.flags & ~NESTED_ONLY | (EXPORTED if is_exported else 0)
+        self.remember(macro, node)
         for rule in node.named_children:
             if body := rule.child_by_field_name("right"):
                 self.template(body)

@@ -17,7 +17,7 @@ from cqs_lsp.facts.records import TYPE, VALUE
 from cqs_lsp.languages.rust.statements import StatementLowering
 from cqs_lsp.languages.rust.types import AFTER_PATH, ASSOCIATED, FIELD, MACRO
 
-_OF_ITEMS = ("module", "class")
+OF_ITEMS = ("module", "class")
 _TREES = ("token_tree", "token_repetition")
 _SEPARATORS = (",", ";", "=>")
 _TEXTUAL = frozenset({"stringify", "cfg", "env", "option_env", "include_str", "include_bytes"})
@@ -33,7 +33,7 @@ class MacroLowering(StatementLowering):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
         self.templates = 0  # how many `macro_rules!` bodies enclose this point
-        self._text = source  # with the `$( )*` of those blanked
+        self.reparsed = source  # the source, with the `$( )*` of those blanked
         self._depth = 0
 
     def on_macro_invocation(self, node: Node) -> Expr:
@@ -55,8 +55,8 @@ class MacroLowering(StatementLowering):
             return 0
         if name.endswith("matches") and self._match(tree):
             return self.constant("bool")
-        is_block = tree.children[0].type == "{" or self.scopes[self.scope].kind in _OF_ITEMS
-        listed = None if is_block else self._parse(b"[", start, end, b"\n];")
+        is_block = tree.children[0].type == "{" or self.scopes[self.scope].kind in OF_ITEMS
+        listed = None if is_block else self.reparse(b"[", start, end, b"\n];")
         if listed is None:
             self.tokens(tree)
             return 0
@@ -100,8 +100,8 @@ class MacroLowering(StatementLowering):
             return False
         start, comma = tree.start_byte + 1, commas[0].start_byte
         end = commas[1].start_byte if len(commas) > 1 else tree.end_byte - 1
-        value = self._parse(b"[", start, comma, b"\n];")
-        arm = self._parse(b"match 0{", comma + 1, end, b"\n=>0}")
+        value = self.reparse(b"[", start, comma, b"\n];")
+        arm = self.reparse(b"match 0{", comma + 1, end, b"\n=>0}")
         body = arm and arm.children[0].child_by_field_name("body")
         head = body and next((a.child_by_field_name("pattern") for a in self.children(body)), None)
         if value is None or head is None:
@@ -118,16 +118,16 @@ class MacroLowering(StatementLowering):
 
     def template(self, body: Node) -> None:
         """The right side of a rule. What it names may be in scope only where it is expanded."""
-        outer, text = self._text, bytearray(self._text[: body.end_byte])
+        outer, text = self.reparsed, bytearray(self.reparsed[: body.end_byte])
         for start, end in self._repetition_marks(body):
             text[start:end] = b" " * (end - start)
-        self._text = bytes(text)
+        self.reparsed = bytes(text)
         self.templates += 1
         self.enter("block")
         self.tokens(body)
         self.leave()
         self.templates -= 1
-        self._text = outer
+        self.reparsed = outer
 
     def _repetition_marks(self, tree: Node) -> Iterator[tuple[int, int]]:
         if tree.type == "token_repetition" and tree.child_count > 1:
@@ -143,8 +143,8 @@ class MacroLowering(StatementLowering):
         """Items that the tree holds are defined in the current scope, as most macros have it."""
         self._depth += 1
         inner = tree.children[1:-1]
-        if inner and (block := self._parse(b"{", inner[0].start_byte, tree.end_byte - 1, b"\n}")):
-            is_local = self.scopes[self.scope].kind not in _OF_ITEMS
+        if inner and (block := self.reparse(b"{", inner[0].start_byte, tree.end_byte - 1, b"\n}")):
+            is_local = self.scopes[self.scope].kind not in OF_ITEMS
             self.statements(block.children[0].named_children, tree.end_byte if is_local else 0)
         else:
             self._pieces(inner)
@@ -156,7 +156,7 @@ class MacroLowering(StatementLowering):
             if is_separator or not piece:
                 continue
             start, end = piece[0].start_byte, piece[-1].end_byte
-            if len(piece) > 2 and (listed := self._parse(b"[", start, end, b"];")):
+            if len(piece) > 2 and (listed := self.reparse(b"[", start, end, b"];")):
                 self.visit(listed)
             else:
                 self._loose(piece)
@@ -186,11 +186,11 @@ class MacroLowering(StatementLowering):
                     else self.use(token, traits & ~ASSOCIATED)
                 )
 
-    def _parse(self, prefix: bytes, start: int, end: int, suffix: bytes) -> Node | None:
+    def reparse(self, prefix: bytes, start: int, end: int, suffix: bytes) -> Node | None:
         """The one statement that a span makes between two texts, at the span's own offsets."""
         if self._depth > _MAX_REPARSE_DEPTH or start < len(prefix):
             return None
-        tree = self._parser.parse(prefix + self._text[start:end] + suffix)
+        tree = self._parser.parse(prefix + self.reparsed[start:end] + suffix)
         if tree.root_node.has_error or tree.root_node.child_count != 1:
             return None
         root = tree.root_node_with_offset(start - len(prefix), (0, 0))

@@ -143,7 +143,9 @@ class StatementLowering(ExpressionLowering):
             if node is not None and value:
                 while node.type in ("block", "else_clause") and node.named_child_count:
                     node = node.named_children[-1]
-                ranked.append((_EMPTY.match(self.source, node.start_byte) is not None, value))
+                parts = node.named_children if node.type == "tuple_expression" else [node]
+                blanks = sum(bool(_EMPTY.match(self.source, part.start_byte)) for part in parts)
+                ranked.append((blanks, value))
         return self.expression(x.FIRST, *[value for _, value in sorted(ranked, key=lambda r: r[0])])
 
     def on_for_expression(self, node: Node) -> None:
