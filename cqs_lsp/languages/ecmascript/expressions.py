@@ -122,7 +122,12 @@ class ExpressionLowering(ConditionLowering):
         )
 
     def on_await_expression(self, node: Node) -> Expr:
-        return self.awaited(self.last_value(node))
+        value = self.last_value(node)
+        if self.operator(value) == x.BUILTIN and self.expressions[1 - value] == 2:
+            held = self.expressions[3 - value]
+            if held > 0 and self.uses[held] == x.MODULE:
+                return held  # so that dead code sees which of its exports are taken
+        return self.awaited(value)
 
     def on_yield_expression(self, node: Node) -> None:
         is_delegating, value = node.child_count > 1 and node.children[1].type == "*", 0
