@@ -93,7 +93,7 @@ class DeclarationLowering(RecordLowering):
         if name is None:
             self.visit(given)
         elif self.is_local or name.type == "structured_binding_declarator":
-            if "extern" in self._specifiers(node) if self.source[node.start_byte] == 101 else False:
+            if self.source.startswith(b"extern ", node.start_byte):
                 self.use(name, VALUE)
             else:
                 self.local(name, node, type_, self._initialised(type_, given, name.start_byte))

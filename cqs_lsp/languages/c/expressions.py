@@ -68,13 +68,13 @@ class ExpressionLowering(TypeLowering):
         value = self.visit_field(node, "argument")
         if self.source[node.start_byte] == ord("&"):
             return self.pointer(value)
-        return value and self.expression(x.POINTEE, value, self.intern("operator*"), 0)
+        return value and self.expression(x.DEREFERENCE, value, self.intern("operator*"), 0)
 
     def on_subscript_expression(self, node: Node) -> Expr:
         values = [self.visit(child) for child in node.named_children]
         if not values or not values[0]:
             return 0
-        return self.expression(x.POINTEE, values[0], self.intern("operator[]"), 0)
+        return self.expression(x.DEREFERENCE, values[0], self.intern("operator[]"), 0)
 
     def on_unary_expression(self, node: Node) -> Expr:
         value = self.visit_field(node, "argument")
@@ -182,4 +182,4 @@ class ExpressionLowering(TypeLowering):
         self.visit_expecting(pair.child_by_field_name("value"), type_)
 
     def _element(self, array: Expr) -> Expr:
-        return array and self.expression(x.POINTEE, array, self.intern("operator[]"), 0)
+        return array and self.expression(x.DEREFERENCE, array, self.intern("operator[]"), 0)

@@ -121,7 +121,7 @@ class NameLowering(Lowering):
                 self.use_at(x.NAME, match[2].decode(errors="replace"), at + match.start(2), 0, ANY)
 
     def arrow(self, pointer: Expr) -> Expr:
-        return pointer and self.expression(x.POINTEE, pointer, self.intern("operator->"), 1)
+        return pointer and self.expression(x.DEREFERENCE, pointer, self.intern("operator->"), 1)
 
     @contextmanager
     def fragment(self, at: int, text: bytes, before: bytes, after: bytes) -> Iterator[Node | None]:

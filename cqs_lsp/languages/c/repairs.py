@@ -28,6 +28,10 @@ _AFTER_PARAMETERS = re.compile(
     rb"\)(?:\s*+(?:const|noexcept|override|final|&)){0,4}+((?:\s*+%s){1,6})\s*+"
     rb"(?=[;{=,]|:[^:]|->|override\b|final\b|const\b|noexcept\b)" % _MACRO_USE
 )
+_AFTER_ARRAY = re.compile(rb"\]\s*+(%s)\s*[;=]" % _MACRO_USE)
+_BEFORE_STAR = re.compile(rb"\((\s*%s)\s*\*\s*\w*\s*\)\s*\(" % w.MACRO)
+_MEMBER_POINTER = re.compile(rb"[\s(]((?:\w++(?:%s)?::)++)\s*\*" % w.ANGLES)
+_NEW_POINTERS = re.compile(rb"new\s[\w:\s]++(\*+)\s*\[")
 _AFTER_NAMESPACE = re.compile(rb"namespace\s+\w+\s+(%s)\s*\{" % _MACRO_USE)
 _STARTS_STATEMENT = re.compile(
     rb"[\n;{}][ \t]*+(?:(?:extern|static|typedef|inline|const)[ \t]+)*+"
@@ -85,8 +89,10 @@ class Repairs:
         for match in self._all(_IN_TYPE_HEAD):
             if match[3] != b";" or match[1] == b"class":
                 self._blank(*match.span(2))
-        for match in self._all(_AFTER_NAMESPACE):
-            self._blank(*match.span(1))
+        in_cpp = (_AFTER_NAMESPACE, _MEMBER_POINTER, _NEW_POINTERS) if self.is_cpp else ()
+        for pattern in (_AFTER_ARRAY, _BEFORE_STAR, *in_cpp):
+            for match in self._all(pattern):
+                self._blank(*match.span(1))
         for match in self._all(_STARTS_STATEMENT):
             self._leading_macro(match)
         for match in self._all(_AFTER_PARAMETERS):

@@ -51,7 +51,7 @@ class StatementLowering(ExpressionLowering):
         iterator = self.implicit_call(iterated, "begin", at)
         self.implicit_call(iterated, "end", at)
         iterator = self.expression(x.FIRST, iterator, iterated)  # an array has no `begin`
-        element = self.expression(x.POINTEE, iterator, self.intern("operator*"), 0)
+        element = self.expression(x.DEREFERENCE, iterator, self.intern("operator*"), 0)
         base = self.type_of(field("type"))
         name, type_, _ = self.declarator(field("declarator"), base)
         self.local(name, name, type_ if base else 0, element)
