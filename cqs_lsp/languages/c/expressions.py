@@ -174,7 +174,7 @@ class ExpressionLowering(TypeLowering):
     def _designated(self, type_: Expr, pair: Node) -> None:
         for designator in pair.children_by_field_name("designator"):
             if designator.type in ("field_designator", "field_identifier"):
-                type_ = self.name(designator.named_child(0) or designator, VALUE, type_)
+                type_ = self.name(self.first_child(designator) or designator, VALUE, type_)
                 self.add_role(type_, x.WRITE)
             elif designator.is_named:
                 self.visit(designator)

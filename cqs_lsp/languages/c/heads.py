@@ -39,9 +39,7 @@ def surplus_words(head: bytes) -> tuple[Span, ...]:
     name = _name_among(words)
     surplus += [word.span for word in words[name + 1 :]]
     arguments = head[end:].lstrip()
-    if name < len(words) - 1 and arguments.startswith(b"(("):  # `f PROTO((int))`
-        surplus += [(end, len(head) - len(arguments) + 1), (len(head) - 1, len(head))]
-    elif name < len(words) - 1 and arguments:
+    if name < len(words) - 1 and arguments:
         surplus[-1] = surplus[-1][0], len(head)
     stars = next((i for i, word in enumerate(words[:name]) if word.follows_star), name)
     kept = max(reversed(words[:stars]), key=_type_likeness, default=None)

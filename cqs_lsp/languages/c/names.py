@@ -67,7 +67,7 @@ class NameLowering(Lowering):
                 named = self.name(node.child_by_field_name("name"), traits, holder)
                 return self.expression(x.APPLY, named, *self.type_arguments(node))
             case "destructor_name":
-                self.use(node.named_child(0), TYPE)
+                self.use(self.first_child(node), TYPE)
                 return 0
             case "operator_name":
                 return self.implicit_member(holder or 0, self.operator_name(node), node.start_byte)
@@ -139,7 +139,7 @@ class NameLowering(Lowering):
         if root.has_error:
             repairs.apply()
             root = self._parser.parse(bytes(repairs.text)).root_node
-        wrapping = None if root.has_error else root.named_child(0)
+        wrapping = None if root.has_error else self.first_child(root)
         if wrapping is None or wrapping.end_byte < len(whole) - 1:
             yield None
             return

@@ -5,7 +5,7 @@ What is blanked is handed on, and its words still count as uses.
 """
 
 import re
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from cqs_lsp.languages.c import words as w
@@ -25,17 +25,26 @@ _IN_TYPE_HEAD = re.compile(
     % (_MACRO_USE, w.ANGLES)
 )
 _AFTER_PARAMETERS = re.compile(
-    rb"\)(?:\s*+(?:const|noexcept|override|final|&)){0,4}+((?:\s*+%s){1,6})\s*+"
-    rb"(?=[;{=,]|:[^:]|->|override\b|final\b|const\b|noexcept\b)" % _MACRO_USE
+    rb"\)(?:\s*+(?:const(?:\s*&)?|noexcept|override|final)){0,4}+((?:\s*+%s){1,6})\s*+"
+    rb"(?=[;{,]|=[^=]|:[^:]|->|override\b|final\b|const\b|noexcept\b)" % _MACRO_USE
 )
 _AFTER_ARRAY = re.compile(rb"\]\s*+(%s)\s*[;=]" % _MACRO_USE)
-_BEFORE_STAR = re.compile(rb"\((\s*%s)\s*\*\s*\w*\s*\)\s*\(" % w.MACRO)
+_BEFORE_STAR = re.compile(rb"\((\s*%s)\s*\*\s*\w+\s*\)\s*\(" % w.MACRO)
+_IN_CAST = re.compile(rb"\((?:struct|union|unsigned)\s+\w+\s+(%s)\s*\*+\)" % w.MACRO)
+_TYPE_MACRO = re.compile(rb"_[A-Z]++(\(\w++\)) \*+[\w)]")
+_OLD_PROTOTYPE = re.compile(rb"\s([A-Z_]++\s*+\()\s*+%s\s*+(\))\s*;" % w.PARENTHESES)
+_NAMELESS_DEFAULT = re.compile(rb"[*&]( )=[^=]")
+_THROUGH_MEMBER_POINTER = re.compile(rb"->\*")
+_TAKES_TYPE = re.compile(rb"[(,]\s*(?:%s|const|struct)\b[\w\s*&]*[,)]" % b"|".join(sorted(w.BUILTIN_TYPES)))
+_HOLDS_FUNCTION = re.compile(rb"\(\s*(?:\w++[\s*]++)++\w++\s*%s\s*\)\Z" % w.PARENTHESES)
+_CLASS_NAME = re.compile(rb"(?:class|struct)\s+(\w+)\s*(?:final\s*)?[{:]")
 _MEMBER_POINTER = re.compile(rb"[\s(]((?:\w++(?:%s)?::)++)\s*\*" % w.ANGLES)
 _NEW_POINTERS = re.compile(rb"new\s[\w:\s]++(\*+)\s*\[")
+_NEW_CONSTANT = re.compile(rb"new\s+(const)\s")
 _AFTER_NAMESPACE = re.compile(rb"namespace\s+\w+\s+(%s)\s*\{" % _MACRO_USE)
 _STARTS_STATEMENT = re.compile(
     rb"[\n;{}][ \t]*+(?:(?:extern|static|typedef|inline|const)[ \t]+)*+"
-    rb"(%s|\w*(?:[fF]or_?[eE]ach|FOR_?EACH)\w*)(?:[ \t]*(%s))?(?=(\s*+)([\w{}~*]|\Z))"
+    rb"(%s|[A-Z]{4,}_\w+|\w*(?:[fF]or_?[eE]ach|FOR_?EACH)\w*)(?:[ \t]*(%s))?(?=(\s*+)([\w{}~*;]|\Z))"
     % (w.MACRO, w.PARENTHESES)
 )
 _ONE_NAME = re.compile(rb"[\s*]*+(?:\w++::)*+(\w++)\s*+([(;=,\[])")
@@ -89,10 +98,14 @@ class Repairs:
         for match in self._all(_IN_TYPE_HEAD):
             if match[3] != b";" or match[1] == b"class":
                 self._blank(*match.span(2))
-        in_cpp = (_AFTER_NAMESPACE, _MEMBER_POINTER, _NEW_POINTERS) if self.is_cpp else ()
-        for pattern in (_AFTER_ARRAY, _BEFORE_STAR, *in_cpp):
+        in_cpp = (_AFTER_NAMESPACE, _MEMBER_POINTER, _NEW_POINTERS, _NEW_CONSTANT)
+        for pattern in (_AFTER_ARRAY, _BEFORE_STAR, _IN_CAST, _TYPE_MACRO, *in_cpp * self.is_cpp):
             for match in self._all(pattern):
                 self._blank(*match.span(1))
+        for match in self._all(_OLD_PROTOTYPE) if b"((" in self.text else ():
+            self._unwrap_parameters(match)
+        if self.is_cpp:
+            self._work_around_grammar()
         for match in self._all(_STARTS_STATEMENT):
             self._leading_macro(match)
         for match in self._all(_AFTER_PARAMETERS):
@@ -116,6 +129,26 @@ class Repairs:
             if before == b"*" or (before != b"=" and match[1] not in (b"this", b"delete")):
                 self.text[match.start(1)] = ord("_")
 
+    def _unwrap_parameters(self, match: re.Match[bytes]) -> None:
+        """`int f OF((int a));`"""
+        word = self._word_before(match.start(1))
+        ends_pointer = self._before(match.start(1)) == b")" and self.text.startswith(
+            b"(*", self._opening(self.text.rfind(b")", 0, match.start(1)))
+        )
+        if ends_pointer or (word and word not in w.KEYWORDS):
+            self._blank(*match.span(1))
+            self._blank(*match.span(2))
+
+    def _work_around_grammar(self) -> None:
+        for match in self._all(_NAMELESS_DEFAULT):
+            self.text[match.start(1)] = ord("_")
+        for match in self._all(_THROUGH_MEMBER_POINTER):
+            self.text[slice(*match.span())] = b" , "
+
+    @cached_property
+    def _classes(self) -> set[bytes]:
+        return set(_CLASS_NAME.findall(bytes(self.text))) if self.is_cpp else set()
+
     def _all(self, pattern: re.Pattern[bytes]) -> list[re.Match[bytes]]:
         return list(pattern.finditer(bytes(self.text)))
 
@@ -132,15 +165,17 @@ class Repairs:
         opens = before in b";{}:" or has_specifiers or (before == b">" and b"\n" in gap)
         if not opens or name in w.KEYWORDS or text[start] == ord(" "):
             return
-        if following == b"{":
-            if arguments and not has_specifiers and not self._is_member_function(match):
-                self._blank(start, end, "heading")
+        is_outermost = text[match.start()] == 10 and text[match.start() + 1] not in b" \t"
+        if following in (b"{", b";"):
+            if arguments and not has_specifiers and name not in self._classes:
+                self._whole_macro(match, is_outermost)
             return
-        one_name = _ONE_NAME.match(text, end)
+        one_name = _ONE_NAME.match(match.string, end)
         if one_name and (one_name[1] in w.KEYWORDS or w.looks_like_macro(one_name[1])):
             one_name = one_name if b"\n" not in gap and one_name[1] not in w.KEYWORDS else None
-        is_outermost = text[match.start()] == 10 and text[match.start() + 1] not in b" \t"
-        if one_name and (b"\n" not in gap or has_specifiers or is_outermost):
+        if one_name and one_name[2] == b"(" and one_name[1] in self._classes:
+            self._blank(start, end)  # before a constructor
+        elif one_name and (b"\n" not in gap or has_specifiers or is_outermost):
             if arguments:
                 is_function = one_name[2] == b"("
                 wraps = w.is_decoration(name) or (is_outermost and is_function)
@@ -162,13 +197,16 @@ class Repairs:
         else:
             self._blank(start if is_function and self.text[start - 1] != 10 else opening, end)
 
-    def _is_member_function(self, match: re.Match[bytes]) -> bool:
-        """A constructor whose class is named in capitals, or a macro that names a method."""
-        is_indented = self.text[match.start(1) - 1] in b" \t"
-        if not self.is_cpp or not is_indented:
-            return False
-        is_type = any(b"%s %s" % (tag, match[1]) in self.text for tag in (b"class", b"struct"))
-        return is_type or b"METHOD" in match[1] or b"~%s(" % match[1] in self.text
+    def _whole_macro(self, match: re.Match[bytes], is_outermost: bool) -> None:
+        """One that makes a statement or a declaration, or that heads a block."""
+        start, end = match.start(1), match.end(2)
+        if is_outermost and _HOLDS_FUNCTION.match(match[2]):
+            self._macro_as_type(match, wraps=True, is_function=True)
+        elif match[4] == b"{":
+            if is_outermost or not self.is_cpp or not match[1].endswith(b"_METHOD") or b"," in match[2]:
+                self._blank(start, end, "heading")
+        elif (is_outermost or self.is_cpp) and _TAKES_TYPE.search(match[2]):
+            self._blank(start, end)
 
     def _closes_parameters(self, closing: int) -> bool:
         opening = self._opening(closing)

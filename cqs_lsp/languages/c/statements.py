@@ -35,7 +35,7 @@ class StatementLowering(ExpressionLowering):
 
     def on_if_statement(self, node: Node) -> None:
         condition = node.child_by_field_name("condition")
-        first = condition and condition.named_child(0)
+        first = condition and self.first_child(condition)
         if first is not None and first.type in ("declaration", "init_statement"):
             self.block(node)
         else:
@@ -147,7 +147,7 @@ class StatementLowering(ExpressionLowering):
             if node.type.endswith("type_parameter_declaration"):
                 name = node.child_by_field_name("name")
                 if node.type != "optional_type_parameter_declaration":
-                    name = node.named_child(0)
+                    name = self.first_child(node)
                 self.type_of(node.child_by_field_name("default_type"))
                 index = self.define(name, "type_parameter", node)
             else:  # a value, or a type that a concept constrains

@@ -152,6 +152,8 @@ class TypeLowering(NameLowering):
         name = declarator.name
         if name is not None and name.child_count:  # a pointer to a member
             name = self.last_identifier(name)
+        if not self.text(name).strip():  # the repairs name what has only a default
+            name = None
         value = type_ if flags & VARIADIC else 0
         return self.define(
             name, "parameter", node, space=VALUE, flags=flags, type=type_, value=value

@@ -21,7 +21,7 @@ STATEMENT_WORDS = _words(
     b"if else while for do switch case default return goto break continue sizeof alignof _Alignof"
     b" new delete throw try catch co_await co_return co_yield and or not xor typeid decltype"
     b" typeof __typeof__ __typeof noexcept requires concept static_assert _Static_assert _Generic"
-    b" public protected private import module defined"
+    b" public protected private import module defined __try __except __finally"
 )
 OPENERS = _words(b"template namespace using")
 KEYWORDS = (
