@@ -35,7 +35,9 @@ _TYPE_MACRO = re.compile(rb"_[A-Z]++(\(\w++\)) \*+[\w)]")
 _OLD_PROTOTYPE = re.compile(rb"\s([A-Z_]++\s*+\()\s*+%s\s*+(\))\s*;" % w.PARENTHESES)
 _NAMELESS_DEFAULT = re.compile(rb"[*&]( )=[^=]")
 _THROUGH_MEMBER_POINTER = re.compile(rb"->\*")
-_TAKES_TYPE = re.compile(rb"[(,]\s*(?:%s|const|struct)\b[\w\s*&]*[,)]" % b"|".join(sorted(w.BUILTIN_TYPES)))
+_TAKES_TYPE = re.compile(
+    rb"[(,]\s*(?:%s|const|struct)\b[\w\s*&]*[,)]" % b"|".join(sorted(w.BUILTIN_TYPES))
+)
 _HOLDS_FUNCTION = re.compile(rb"\(\s*(?:\w++[\s*]++)++\w++\s*%s\s*\)\Z" % w.PARENTHESES)
 _CLASS_NAME = re.compile(rb"(?:class|struct)\s+(\w+)\s*(?:final\s*)?[{:]")
 _MEMBER_POINTER = re.compile(rb"[\s(]((?:\w++(?:%s)?::)++)\s*\*" % w.ANGLES)
@@ -203,7 +205,12 @@ class Repairs:
         if is_outermost and _HOLDS_FUNCTION.match(match[2]):
             self._macro_as_type(match, wraps=True, is_function=True)
         elif match[4] == b"{":
-            if is_outermost or not self.is_cpp or not match[1].endswith(b"_METHOD") or b"," in match[2]:
+            if (
+                is_outermost
+                or not self.is_cpp
+                or not match[1].endswith(b"_METHOD")
+                or b"," in match[2]
+            ):
                 self._blank(start, end, "heading")
         elif (is_outermost or self.is_cpp) and _TAKES_TYPE.search(match[2]):
             self._blank(start, end)
