@@ -12,7 +12,7 @@ from cqs_lsp.facts.records import ANONYMOUS, ENTRY, EXPORTED, OVERRIDE, TEST, TY
 from cqs_lsp.languages.rust.imports import RESTRICTED, ImportLowering
 from cqs_lsp.languages.rust.types import MACRO
 
-TEMPLATE = RESTRICTED << 1  # stands in a macro's body, and is defined where that is expanded
+TEMPLATE = RESTRICTED << 1  # in a macro's rule or input, of which the macro may make anything
 _COMMENTS = ("line_comment", "block_comment")
 _TEST = re.compile(r"(?:\w+::)*(?:\w*test|bench|test_case|quickcheck)\b|cfg\((?:all\()?test\b")
 _ENTRY = re.compile(r"(?:unsafe\()?(?:no_mangle|export_name|used|panic_handler|global_allocator)\b")
@@ -48,7 +48,9 @@ class DeclarationLowering(ImportLowering):
         is_spelled = name is not None and name.type != "metavariable"
         index = self.define(name if is_spelled else None, kind, node, space=space)
         definition, scope = self.definitions[index], self.scopes[self.scope]
-        definition.flags |= self.visibility(node) | (TEMPLATE if self.templates else 0)
+        definition.flags |= self.visibility(node) | (
+            TEMPLATE if self.templates or self.depth else 0
+        )
         if scope.kind == "class":
             owner = self.definitions[scope.owner]
             if owner.kind == "extension" and owner.bases:

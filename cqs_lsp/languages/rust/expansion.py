@@ -44,6 +44,13 @@ class _Origins:
         piece = self.pieces[index := self.index(offset)]
         return min(piece.start + offset - self._starts[index], piece.end)
 
+    def in_rule(self, offset: int) -> int:
+        """The same, or for an offset in an argument, where the rule goes on after it."""
+        index = self.index(offset)
+        if offset < self._starts[0] or not self.pieces[index].is_argument:
+            return self.of(offset)
+        return next((piece.start for piece in self.pieces[index:] if not piece.is_argument), 0)
+
 
 class ExpansionLowering(DeclarationLowering):
     def __init__(self, source: bytes) -> None:
@@ -120,7 +127,8 @@ class ExpansionLowering(DeclarationLowering):
             origins.index(definition.start) : origins.index(definition.end) + 1
         ]
         definition.at = origins.of(definition.at)
-        definition.visible_from = origins.of(definition.visible_from)
+        after = origins.of if is_given else origins.in_rule
+        definition.visible_from = definition.visible_from and after(definition.visible_from)
         definition.header_end, definition.block_end, definition.doc = 0, 0, None
         if len(covered) == 1 and is_given:
             definition.start, definition.end = map(origins.of, (definition.start, definition.end))

@@ -224,12 +224,14 @@ class ItemLowering(ExpansionLowering):
     def on_macro_definition(self, node: Node) -> None:
         is_exported = any(attribute.startswith("macro_export") for attribute in self.attributes())
         macro = self.definitions[self.declare(node, "macro", MACRO)]
-        macro.visible_from, macro.block_end = macro.at, self.macros_end
+        macro.visible_from = min(macro.at, self.called_in_rules.pop(macro.name, macro.at))
+        macro.block_end = self.macros_end
         macro.flags = macro.flags & ~NESTED_ONLY | (EXPORTED if is_exported else 0)
         self.remember(macro, node)
         for rule in node.named_children:
             if body := rule.child_by_field_name("right"):
                 self.template(body)
+        self.called_in_rules.pop(macro.name, None)  # it calls itself
 
 
 def _last_name(type_: Node | None) -> Node | None:

@@ -24,6 +24,7 @@ _TEXTUAL = frozenset({"stringify", "cfg", "env", "option_env", "include_str", "i
 _QUOTING = frozenset({"quote", "quote_spanned", "parse_quote"})
 _UNFORMATTED = frozenset({"vec", "concat", "dbg", "json", "try"})
 _CAPTURE = re.compile(rb"\{\{|\\u\{|\{([A-Za-z_]\w*)(?=[:}])|(?<=[:.<^>])([A-Za-z_]\w*)\$")
+_MACRO_CALL = re.compile(rb"\b(\w+)!")
 _INTERPOLATION = re.compile(rb"#([A-Za-z_]\w*)")
 _REPETITION_END = re.compile(rb"\)\s*[^*+?\s]{0,2}\s*[*+?]\Z")
 _MAX_REPARSE_DEPTH = 12  # each level parses all the levels inside it again
@@ -32,9 +33,10 @@ _MAX_REPARSE_DEPTH = 12  # each level parses all the levels inside it again
 class MacroLowering(StatementLowering):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
+        self.reparsed = source  # with the `$( )*` of the rule at hand blanked
         self.templates = 0  # how many `macro_rules!` bodies enclose this point
-        self.reparsed = source  # the source, with the `$( )*` of those blanked
-        self._depth = 0
+        self.depth = 0  # how many token trees do
+        self.called_in_rules: dict[str, int] = {}  # such a macro may be defined further down
 
     def on_macro_invocation(self, node: Node) -> Expr:
         path, tree = node.children[0], node.children[-1]
@@ -42,9 +44,13 @@ class MacroLowering(StatementLowering):
         name = self.text(path).rpartition(":")[2]
         if tree.type != "token_tree" or tree.child_count < 3 or name in _TEXTUAL:
             return self.builtin("Vec") if name == "vec" else 0
-        self._depth += 1
+        self.depth += 1
+        first = len(self.definitions)
         value = self._arguments(name, tree)
-        self._depth -= 1
+        for static in self.definitions[first:] if name == "thread_local" else ():
+            if static.kind == "variable" and static.scope == self.scope:
+                static.type = self.builtin("LocalKey", static.type)
+        self.depth -= 1
         return value
 
     def _arguments(self, name: str, tree: Node) -> Expr:
@@ -78,6 +84,8 @@ class MacroLowering(StatementLowering):
                 return self.builtin("Vec", first)
             case "dbg" | "pin":
                 return first
+            case "ready":
+                return self.associated(first, "_Ready", at)
             case "try" | "r#try":
                 return self.associated(first, "_Value", at)
             case "format" | "concat":
@@ -122,6 +130,8 @@ class MacroLowering(StatementLowering):
         for start, end in self._repetition_marks(body):
             text[start:end] = b" " * (end - start)
         self.reparsed = bytes(text)
+        for call in _MACRO_CALL.finditer(self.source, *body.byte_range):
+            self.called_in_rules.setdefault(call[1].decode(), call.start())
         self.templates += 1
         self.enter("block")
         self.tokens(body)
@@ -141,14 +151,14 @@ class MacroLowering(StatementLowering):
 
     def tokens(self, tree: Node) -> None:
         """Items that the tree holds are defined in the current scope, as most macros have it."""
-        self._depth += 1
+        self.depth += 1
         inner = tree.children[1:-1]
-        if inner and (block := self.reparse(b"{", inner[0].start_byte, tree.end_byte - 1, b"\n}")):
+        if inner and (block := self.reparse(b"{", inner[0].start_byte, tree.end_byte - 1, b"\n;}")):
             is_local = self.scopes[self.scope].kind not in OF_ITEMS
             self.statements(block.children[0].named_children, tree.end_byte if is_local else 0)
         else:
             self._pieces(inner)
-        self._depth -= 1
+        self.depth -= 1
 
     def _pieces(self, tokens: Sequence[Node]) -> None:
         for is_separator, group in groupby(tokens, lambda token: token.type in _SEPARATORS):
@@ -188,7 +198,7 @@ class MacroLowering(StatementLowering):
 
     def reparse(self, prefix: bytes, start: int, end: int, suffix: bytes) -> Node | None:
         """The one statement that a span makes between two texts, at the span's own offsets."""
-        if self._depth > _MAX_REPARSE_DEPTH or start < len(prefix):
+        if self.depth > _MAX_REPARSE_DEPTH or start < len(prefix):
             return None
         tree = self._parser.parse(prefix + self.reparsed[start:end] + suffix)
         if tree.root_node.has_error or tree.root_node.child_count != 1:

@@ -70,6 +70,7 @@ impl<T, E> _Wrapper<T> for Result<T, E> {
     fn unwrap_or_else(self, f: fn(E)) -> T; fn unwrap_err(self) -> E; fn expect_err(self) -> E;
     fn ok(self) -> Option<T>; fn err(self) -> Option<E>;
 }
+impl<T> Poll<T> { type _Ready = T; fn map<U>(self, f: fn(T) -> U) -> Poll<U>; }
 impl bool {
     fn then<T>(self, f: fn() -> T) -> Option<T>; fn then_some<T>(self, value: T) -> Option<T>;
 }
@@ -92,6 +93,7 @@ impl<T> _Pointer<T> for Arc<T> {
 impl<T> Deref for Pin<T> {
     type Target = T;
     fn new(value: T) -> Self; fn new_unchecked(value: T) -> Self; fn as_mut(self) -> Self;
+    fn project(self) -> T; // as the pin-project crates make it
     fn as_ref(self) -> Self; fn get_mut(self) -> T; fn get_ref(self) -> T; fn get_unchecked_mut(self) -> T;
 }
 impl<T> _Pointer<T> for ManuallyDrop<T> { fn new(value: T) -> Self; }
@@ -131,6 +133,10 @@ struct OnceCell<T>; type OnceLock<T> = OnceCell<T>;
 impl<T> OnceCell<T> {
     fn get(self) -> Option<T>; fn get_mut(self) -> Option<T>; fn take(self) -> Option<T>;
     fn get_or_init(self) -> T; fn get_or_try_init(self) -> Result<T>;
+}
+struct LocalKey<T>;
+impl<T> LocalKey<T> {
+    fn with<R>(self, f: fn(T) -> R) -> R; fn try_with<R>(self, f: fn(T) -> R) -> Result<R>;
 }
 struct Receiver<T>;
 impl<T> IntoIterator for Receiver<T> {
@@ -244,6 +250,7 @@ impl<K, V> _Items<(K, V)> for HashMap<K, V> {
     fn retain(self, f: fn(K, V));
 }
 enum Entry<K, V> { Occupied(Entry<K, V>), Vacant(Entry<K, V>) }
+type OccupiedEntry<K, V> = Entry<K, V>; type VacantEntry<K, V> = Entry<K, V>;
 impl<K, V> Entry<K, V> {
     fn or_insert(self) -> V; fn or_insert_with(self) -> V; fn or_default(self) -> V;
     fn and_modify(self, f: fn(V)) -> Self; fn key(self) -> K; fn get(self) -> V; fn get_mut(self) -> V;
