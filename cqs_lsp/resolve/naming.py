@@ -15,7 +15,7 @@ def display_name(symbol: Symbol) -> str:
 def container_of(symbol: Symbol) -> str | None:
     """The dotted names of the definitions around it."""
     owners = symbol.unit.owners(symbol.definition.scope)
-    return ".".join([owner.name for owner in owners if owner.name][::-1]) or None
+    return ".".join([owner.name for owner in owners if owner.name and owner.index][::-1]) or None
 
 
 def qualified_name(symbol: Symbol) -> str:
