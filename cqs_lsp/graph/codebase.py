@@ -11,6 +11,8 @@ from cqs_lsp.languages.registry import ENTRIES
 from cqs_lsp.resolve.resolver import Resolver
 from cqs_lsp.resolve.types import Instance
 from cqs_lsp.resolve.units import Symbol, Unit
+from cqs_lsp.text.paths import parent
+from cqs_lsp.workspace.files import File
 
 _MOST_SUBTYPE_SEARCHES = 60
 _PATH_MARKS = re.compile(r"[\n./]")
@@ -41,26 +43,49 @@ class Codebase:
             yield self.file(unit)
 
     def mentioning(
-        self, family: str, names: set[str], in_paths: bool = False
+        self, family: str, names: set[str], in_paths: bool = False, near: str = ""
     ) -> Iterator[FileNodes]:
-        """The files that use any of some names, or with `in_paths` a specifier that holds one."""
-        self.workspace.index.complete()
-        for path, file in sorted(self.workspace.files.items()):
-            if file.summary and file.language and file.language.family == family:
-                words = file.summary.words
-                used = _PATH_MARKS.split(words) if in_paths else words.split("\n")
-                if not names.isdisjoint(used) and (unit := self.resolver.unit(path)):
-                    self.checkpoint()
-                    yield self.file(unit)
+        """The files that use any of some names, or with `in_paths` a specifier that holds one.
 
-    def reflecting(self, families: set[str]) -> Iterator[FileNodes]:
-        """The files that may look a member up by a string."""
+        Those nearest to a path come first. The caller may take names away as it goes.
+        """
+        found = self._files_using(family, names, in_paths, near)
+        return map(self.file, self.resolver.units_of(found))
+
+    def _files_using(
+        self, family: str, names: set[str], in_paths: bool = False, near: str = ""
+    ) -> Iterator[File]:
+        self.workspace.index.complete()
+        folder = parent(near) + "/"
+        files = self.workspace.files.values()
+        for file in sorted(
+            files, key=lambda f: (f.path != near, not f.path.startswith(folder), f.path)
+        ):
+            if names and file.summary and file.language and file.language.family == family:
+                self.checkpoint()
+                words = file.summary.words
+                if not names.isdisjoint(
+                    _PATH_MARKS.split(words) if in_paths else words.split("\n")
+                ):
+                    yield file
+
+    def reflecting(
+        self, families: set[str], may_matter: Callable[[bytes], bool]
+    ) -> Iterator[FileNodes]:
+        """The files that look a member up by a string, of those whose source passes a test."""
         for entry in ENTRIES:
             conventions = conventions_for(entry.name) if entry.family in families else None
-            if conventions and conventions.reflection:
+            if conventions and (reflection := conventions.reflection):
                 words = set(conventions.reflection_words)
-                files = self.mentioning(entry.family, words) if words else self.files()
-                yield from (file for file in files if file.unit.file.language == entry)
+                files = (
+                    self._files_using(entry.family, words)
+                    if words
+                    else [*self.workspace.files.values()]
+                )
+                for file in files:
+                    source = self.workspace.source(file) if file.language == entry else b""
+                    if reflection.search(source) and may_matter(source):
+                        yield from map(self.file, self.resolver.units_of([file]))
 
     def source(self, unit: Unit) -> bytes:
         if self._last_read[0] is not unit:

@@ -1,7 +1,7 @@
 """Finds names that code builds from strings, as in `getattr(self, "visit_" + kind)`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from cqs_lsp.graph.codebase import Codebase
@@ -16,6 +16,7 @@ _PIECES = re.compile(
     + rb"""|(?<=[(,\[])\s*["':](?P<whole>\w+)["']?\s*(?=[,)\]])"""
 )
 _SHORTEST_PIECE = 2
+_FEW_NAMES = 30
 _LONGEST_LOOKUP_BYTES = 120
 
 
@@ -52,11 +53,21 @@ def computed_names(codebase: Codebase, file: FileNodes) -> Iterator[ComputedName
                     _is_argument(source, start, piece.start()) for start in starts
                 ):
                     yield ComputedName(owner, whole.decode(), "", True)
-                continue
-            prefix = piece["prefix"] or piece["before"] or piece["tested"] or b""
-            suffix = piece["suffix"] or piece["after"] or b""
-            if len(prefix.strip(b"_") + suffix.strip(b"_")) >= _SHORTEST_PIECE:
-                yield ComputedName(owner, prefix.decode(), suffix.decode(), False)
+            elif partial := _partial(owner, piece):
+                yield partial
+
+
+def may_compute(names: Collection[str], source: bytes) -> bool:
+    """Without the file's facts. Whole names do not count."""
+    partials = filter(None, (_partial(0, piece) for piece in _PIECES.finditer(source)))
+    return len(names) > _FEW_NAMES or any(any(map(one.fits, names)) for one in partials)
+
+
+def _partial(owner: int, piece: re.Match[bytes]) -> ComputedName | None:
+    prefix = piece["prefix"] or piece["before"] or piece["tested"] or b""
+    suffix = piece["suffix"] or piece["after"] or b""
+    is_telling = len(prefix.strip(b"_") + suffix.strip(b"_")) >= _SHORTEST_PIECE
+    return ComputedName(owner, prefix.decode(), suffix.decode(), False) if is_telling else None
 
 
 def _is_argument(source: bytes, call: int, at: int) -> bool:

@@ -1,10 +1,11 @@
 """The definitions that no entry point reaches, each with a confidence and a reason."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import NamedTuple
 
 from cqs_lsp.graph.codebase import Codebase
-from cqs_lsp.graph.computed import computed_names
+from cqs_lsp.graph.computed import computed_names, may_compute
 from cqs_lsp.graph.doubts import CONFIDENCES, Confidence, Doubt, Doubts
 from cqs_lsp.graph.escapes import escaping_modules
 from cqs_lsp.graph.hooks import Hooks
@@ -95,6 +96,7 @@ class DeadCode:
             relatives = [*codebase.group(node)]
             if node.owner is not None:
                 relatives += [*overrides.overridden(node), *overrides.overriders(node)]
+                relatives += self._links.joined_with(node)
             for relative in relatives:
                 if relative is not node:
                     life.follow(life.guard(relative) if codebase.is_node(relative) else None, node)
@@ -104,7 +106,8 @@ class DeadCode:
         for name, owner in spellings(codebase, named):
             for node in named[name]:
                 life.follow(owner and life.runner(owner), node)
-        for file in codebase.reflecting({node.unit.family for node in life.unreached}):
+        families = {node.unit.family for node in life.unreached}
+        for file in codebase.reflecting(families, partial(may_compute, named)):
             for computed in computed_names(codebase, file):
                 runner = life.runner(file.unit.symbol(computed.owner))
                 for name in filter(computed.fits, named):

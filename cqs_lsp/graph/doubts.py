@@ -40,7 +40,8 @@ class Doubts:
         if self._is_broken(node):
             return Doubt("low", "its syntax is not understood, so it may end sooner than it seems")
         if self._roots.judges_public and self._roots.is_api(node):
-            return Doubt("medium", "it is public API, which other projects may use")
+            also = f", and {doubt.reason}" if doubt and "is public" not in doubt.reason else ""
+            return Doubt("medium", f"it is public API, which other projects may use{also}")
         if node.unit.family in self._unread:
             return Doubt("medium", "some source files could not be indexed")
         if kind == "macro" or node.definition.flags & INACTIVE:
@@ -78,8 +79,10 @@ class Doubts:
         if self._hooks.is_hook(member) == "perhaps":
             if base:
                 return Doubt("low", f"it may override a member of {base}")
-            if not (self._roots.judges_public and self._roots.is_api(member)):
-                return Doubt("low", "it may implement an outside interface")
+            is_asked_for = self._roots.judges_public and self._roots.is_api(member)
+            return Doubt(
+                "medium" if is_asked_for else "low", "it may implement an outside interface"
+            )
         if visibility == "private":
             is_open = base and not conventions.marks_overrides and conventions.is_duck_typed
             return Doubt("medium", f"it may override a member of {base}") if is_open else None

@@ -159,7 +159,25 @@ class Links:
             self._overriders[key] = [
                 s for s in overriders if not (type_ and is_narrower) or self._descends(s, type_)
             ]
+            if self._is_abstract(hit.symbol) and not unit.language.structural_interfaces:
+                self._overriders[key] += self.joined_with(hit.symbol)
         return self._overriders[key]
+
+    def joined_with(self, member: Symbol) -> list[Symbol]:
+        """Namesakes in unrelated types with a common subtype, where one implements the other."""
+        codebase, type_ = self._codebase, self._codebase.type_of(member)
+        if type_ is None or member.definition.kind not in RUNNING_KINDS | DATA_KINDS:
+            return []
+        lineage, found = codebase.ancestors(type_), []
+        for other in codebase.named(member.unit.family, member.name):
+            owner = codebase.type_of(other)
+            if owner is None or owner in lineage or type_ in codebase.ancestors(owner):
+                continue
+            if self._is_abstract(member) != self._is_abstract(other):
+                interface, rest = (type_, owner) if self._is_abstract(member) else (owner, type_)
+                is_implicit = member.unit.language.structural_interfaces
+                found += [other] * (is_implicit or rest in codebase.mixed_with(interface))
+        return found
 
     def _descends(self, member: Symbol, type_: Symbol) -> bool:
         owner = self._codebase.type_of(member)

@@ -47,7 +47,6 @@ class Liveness:
         for root in sure:
             self.reach(root)
         self._gather(self._want((symbol, symbol) for symbol in self.unreached))
-        self.spread()
         # A type can be used through what it holds, as an enum is through its constants.
         held = ((s, guard) for s in self._held if (guard := self.guard(s)) in self.unreached)
         self._gather(self._want((s, guard) for s, guard in held if guard))
@@ -98,15 +97,25 @@ class Liveness:
         self._names_of.setdefault(guard, []).append(key)
 
     def _gather(self, keys: set[tuple[str, str]]) -> None:
-        """Files the uses of some names under the guards of the code that they stand in."""
+        """Files the uses of some names under the guards of the code that they stand in.
+
+        Life spreads after each file, so that files whose names are all reached are never loaded.
+        """
         while keys:
             aliases: set[tuple[str, str]] = set()
+            near = next(iter(self.unreached)).unit.path if self.unreached else ""
             for family in sorted({family for family, _ in keys}):
                 names = {name for of, name in keys if of == family}
-                for file in self._codebase.mentioning(family, names):
+                for file in self._codebase.mentioning(family, names, near=near):
                     self._gather_in(file, names)
                     aliases.update(self._aliases(file.unit, names))
-            keys = aliases - keys
+                    self.spread()
+                    names -= {
+                        n
+                        for n in names.intersection(file.unit.names)
+                        if not self._wanted[family, n]
+                    }
+            keys = aliases
 
     def _gather_in(self, file: FileNodes, names: set[str]) -> None:
         unit, guards = file.unit, dict[int, Guard]()

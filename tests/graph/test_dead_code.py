@@ -145,6 +145,26 @@ CASES = {
             func main() { var s shape = square{}; s.area() }
         """,
     },
+    "an inherited method that implements a subclass's interface": {
+        "App.java": """
+            class App {
+                interface Named { String name(); int age(); }
+                static class Base { public String name() { return ""; } }
+                static class Both extends Base implements Named { public int age() { return 1; } }
+                public static void main(String[] args) { Named n = new Both(); n.name(); n.age(); }
+            }
+        """,
+        "go.mod": "module m\n",
+        "main.go": """
+            package main
+            type named interface { name(); age() }
+            type base struct{}
+            func (base) name() {}
+            type both struct{ base }
+            func (both) age() {}
+            func main() { var _ named = both{} }
+        """,
+    },
     "annotations and overloads": {
         "App.java": """
             public class App implements Runnable {

@@ -63,7 +63,7 @@ class PythonConventions(Conventions):
         {"isinstance", "issubclass", "raises", "warns", "assertIsInstance", "assertRaises"}
     )
     reflection_words = frozenset(
-        {"getattr", "globals", "locals", "vars", "methodcaller", "startswith"}
+        {"getattr", "globals", "locals", "vars", "methodcaller", "dir", "getmembers"}
     )
     reflection = re.compile(rb"\b(?:getattr|globals|locals|vars|methodcaller|dir|getmembers)\(")
     comments_and_strings = re.compile(
