@@ -128,6 +128,8 @@ class Calls:
         if owner is not None and not owner.unit.is_prelude:
             heirs = self._heirs(owner, symbol)
             spelled = [[type_] for type_ in heirs]
+            if symbol.name in symbol.unit.renaming_imports:  # as Ruby's `new` stands for it
+                spelled.append(group)
             homes |= dict.fromkeys(
                 heir.unit for heir in self._resolver.overrides.descendants(owner)
             )
