@@ -18,10 +18,9 @@ from cqs_lsp.facts.records import (
     TEST,
     TYPE,
     VALUE,
-    Definition,
 )
 from cqs_lsp.languages.ruby.declarations import DeclarationLowering
-from cqs_lsp.languages.ruby.variables import CONSTANTS, Context
+from cqs_lsp.languages.ruby.variables import CONSTANTS
 
 _READER, _WRITER = CALLABLE | OTHER, VALUE | OTHER
 _ATTRIBUTES = {
@@ -32,7 +31,6 @@ _CLASS_ATTRIBUTES = ("class_attribute", "cattr_accessor", "mattr_accessor", "cat
                      "mattr_reader")  # fmt: skip
 _ASSOCIATIONS = ("belongs_to", "has_one", "has_many", "has_and_belongs_to_many", "attribute")
 _CALLBACKS = ("before_", "after_", "around_", "skip_before_", "prepend_before_")
-_MAKERS = ("Struct.new", "Data.define", "Class.new", "Module.new")
 _GROUPS = ("describe", "context", "feature", "shared_examples", "shared_context")
 _EXAMPLES = ("it", "specify", "example", "scenario", "test", "should")
 _HOOKS = ("before", "after", "around", "setup", "teardown")
@@ -61,24 +59,10 @@ class RubyLowering(DeclarationLowering):
             inside = replace(context, this=either, variable_side=context.side)
         return self.call_on(context.this, name, node, inside)
 
-    @property
-    def _owner(self) -> Definition:
-        return self.definitions[self.scopes[self.context.home].owner]
-
-    def _names(self, arguments: list[Node]) -> list[tuple[str, int]]:
-        """The symbols and strings among the arguments. The others are visited."""
-        names = []
-        for argument in arguments:
-            if (literal := self.literal_name(argument))[0]:
-                names.append(literal)
-            else:
-                self.visit(argument)
-        return names
-
     # Each macro says whether it has lowered the call's arguments and block.
 
     def _require(self, word: str, node: Node, arguments: list[Node]) -> bool:
-        for path, at in self._names(arguments[word == "autoload" :]):
+        for path, at in self.literal_names(arguments[word == "autoload" :]):
             own = self.expression(x.DEFINED, 0) if word == "require_relative" else 0
             self.use_at(x.MODULE, path, at, own, ANY | x.IMPORT)
         if word == "autoload" and arguments and (named := self.literal_name(arguments[0]))[0]:
@@ -91,7 +75,7 @@ class RubyLowering(DeclarationLowering):
         if word == "extend" or self.context.side:
             self.scopes[self.context.home].reexports += modules[::-1]
         else:
-            self._owner.bases = (*modules, *self._owner.bases)
+            self.owner.bases = (*modules, *self.owner.bases)
         return True
 
     def _in_hook(self, node: Node, holder: Node, name: Node | None) -> Expr:
@@ -109,20 +93,16 @@ class RubyLowering(DeclarationLowering):
     def _attributes(self, word: str, node: Node, arguments: list[Node]) -> bool:
         if word in _ASSOCIATIONS:
             self.visit_field(node, "block")
-        for name, at in self._names(arguments)[: 1 if word in _ASSOCIATIONS else None]:
-            attribute = self._attribute(name, at, node, _ATTRIBUTES.get(word, CALLABLE | VALUE))
+        for name, at in self.literal_names(arguments)[: 1 if word in _ASSOCIATIONS else None]:
+            attribute = self.declare_attribute(
+                name, at, node, _ATTRIBUTES.get(word, CALLABLE | VALUE)
+            )
             attribute.flags |= STATIC * (word in _CLASS_ATTRIBUTES) | ENTRY * (
                 word in _ASSOCIATIONS
             )
             outer = self.scope
             attribute.type, self.scope = self.signature(attribute).result, outer
         return True
-
-    def _attribute(self, name: str, at: int, whole: Node, space: int) -> Definition:
-        attribute = self.definitions[self.declare_method(name, at, whole, "property")]
-        attribute.space = space
-        attribute.value = 0 if space & VALUE else self.constant("")  # anyone may write anything
-        return attribute
 
     def _delegate(self, word: str, node: Node, arguments: list[Node]) -> bool:
         target: Node | None = arguments[0] if arguments else None
@@ -137,7 +117,7 @@ class RubyLowering(DeclarationLowering):
             receiver = self.use_at(x.MEMBER, held[1:], at + 1, this, OTHER)
         else:
             receiver = self.call(self.method_at(this, held, at)) if held else self.visit(target)
-        literals = self._names(names)
+        literals = self.literal_names(names)
         for name, at in literals[-1:] if word == "def_delegator" else literals:
             original = literals[0][0] if word == "def_delegator" else name
             method = self.definitions[self.declare_method(name, at, node)]
@@ -150,7 +130,7 @@ class RubyLowering(DeclarationLowering):
             self.scopes[context.home].reexports += (context.instance,)
         is_static = word.endswith("class_method") or bool(context.side)
         receiver = context.this if is_static else context.instance
-        names = self._names(arguments)
+        names = self.literal_names(arguments)
         for name in names:
             self.method_at(receiver, *name, x.IMPORT)
         if not arguments:
@@ -169,7 +149,7 @@ class RubyLowering(DeclarationLowering):
         return super().on_identifier(node, role)
 
     def _private_constant(self, word: str, node: Node, arguments: list[Node]) -> bool:
-        for name, at in self._names(arguments):
+        for name, at in self.literal_names(arguments):
             self.use_at(x.NAME, name, at, 0, TYPE | x.IMPORT)
             for d in self.definitions:
                 if d.name == name and d.scope == self.context.lexical:
@@ -177,7 +157,7 @@ class RubyLowering(DeclarationLowering):
         return True
 
     def _alias_method(self, word: str, node: Node, arguments: list[Node]) -> bool:
-        if len(names := self._names(arguments)) == 2:
+        if len(names := self.literal_names(arguments)) == 2:
             self.alias(names[0], names[1], node)
         return True
 
@@ -196,7 +176,7 @@ class RubyLowering(DeclarationLowering):
             block, arguments = arguments[-1], arguments[:-1]
         if block is None or (word != "define_method" and self.context.home == self.main):
             return False
-        names, outer = self._names(arguments), self.context
+        names, outer = self.literal_names(arguments), self.context
         if word in ("scope", "define_singleton_method"):
             self.context = replace(outer, side=STATIC)
         if word == "subject" and not names:
@@ -246,7 +226,7 @@ class RubyLowering(DeclarationLowering):
         block = node.child_by_field_name("block")
         if block is None or self.context.home == self.main:
             return False
-        self._names(arguments)
+        self.literal_names(arguments)
         inside = replace(self.context, this=self.context.instance, variable_side=0)
         is_test = word in _EXAMPLES
         made = self.definitions[self.closure(block, 0, inside, "test" if is_test else "lambda")]
@@ -255,44 +235,6 @@ class RubyLowering(DeclarationLowering):
             made.start = made.at = node.start_byte
             made.header_end = block.start_byte
         return True
-
-    # Classes that a call makes
-
-    def on_assignment(self, node: Node) -> Expr:
-        left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
-        if left is None or right is None or left.type not in CONSTANTS or not self._maker(right):
-            return super().on_assignment(node)
-        name, home = self.constant_home(left)
-        is_module = self._maker(right) == "Module.new"
-        index = self.declare_class(name, "trait" if is_module else "class", node, home)
-        with self.class_body(index, right, is_block=True):
-            if block := right.child_by_field_name("block"):
-                self.parameters(block.child_by_field_name("parameters"))
-                self.visit_field(block, "body")
-        return self.expression(x.DEFINED, index)
-
-    def _maker(self, node: Node) -> str:
-        method = node.child_by_field_name("method") if node.type == "call" else None
-        if method is None or method.end_byte - node.start_byte > 20:
-            return ""
-        spelled = self.source[node.start_byte : method.end_byte].decode().lstrip(":")
-        return spelled if spelled in _MAKERS else ""
-
-    def derive_from_call(self, call: Node, outer: Context) -> None:
-        owner, maker = self._owner, self._maker(call)
-        arguments = self.children(call.child_by_field_name("arguments"))
-        if maker in ("Struct.new", "Data.define"):
-            owner.bases += (self.constant(maker.partition(".")[0]),)
-            for name, at in self._names(arguments):
-                field = self._attribute(name, at, call, CALLABLE | VALUE)
-                field.flags |= ENTRY  # its place is part of the constructor
-                field.start, field.end = at - 1, field.name_end
-            return
-        inner, self.context = (self.scope, self.context), outer
-        self.scope = self.scopes[owner.body].parent
-        made = [self.visit(one) for one in arguments] if maker else [self.visit(call)]
-        owner.bases += tuple(map(self.instance, made))
-        self.scope, self.context = inner
 
 
 _BARE = frozenset({"private", "protected", "public", "module_function"})

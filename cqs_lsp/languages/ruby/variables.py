@@ -27,6 +27,7 @@ from cqs_lsp.languages.lowering import Lowering
 BLOCK = "block"  # the argument's name that a block is passed by
 CONSTANTS = frozenset({"constant", "scope_resolution"})
 _GLOBALS = "$"
+_MAX_ASSIGNMENTS = 12
 _LISTS = frozenset({"left_assignment_list", "destructured_left_assignment"})
 
 
@@ -55,6 +56,7 @@ class VariableLowering(Lowering):
         self.block_end = 0
         self.empty_arrays: dict[str, Definition] = {}  # variables last assigned `[]`
         self._globals = 0
+        self._fields: dict[tuple[int, int, str], list[Definition]] = {}
 
     def send(self, receiver: Expr, name: str, at: int, *arguments: Expr) -> Expr:
         """A call that is not spelled by its name."""
@@ -137,9 +139,7 @@ class VariableLowering(Lowering):
             case "identifier":
                 self.assign_local(target, value, whole)
             case "instance_variable":
-                self.add_role(self.on_instance_variable(target), x.WRITE)
-                flags = ASSIGNED | context.variable_side
-                self._assign_shared(target, "field", context.home, OTHER, flags, value, whole)
+                self._assign_field(target, value, whole)
             case "class_variable":
                 self._assign_shared(target, "field", context.lexical, TYPE, STATIC, value, whole)
             case "global_variable" if self.text(target)[1:].isidentifier():
@@ -165,6 +165,18 @@ class VariableLowering(Lowering):
         definition = Definition(name, "variable", home, at, at, whole.end_byte, VALUE, 0, value)
         definition.block_end = self.block_end
         self._add(definition, name)
+
+    def _assign_field(self, target: Node, value: Expr, whole: Node) -> None:
+        """One that is assigned all over its class has no useful type, and a costly one."""
+        self.add_role(self.on_instance_variable(target), x.WRITE)
+        home, flags = self.context.home, ASSIGNED | self.context.variable_side
+        earlier = self._fields.setdefault((home, flags, self.text(target)), [])
+        if len(earlier) < _MAX_ASSIGNMENTS:
+            self._assign_shared(target, "field", home, OTHER, flags, value, whole)
+            earlier.append(self.definitions[-1])
+        else:
+            for definition in earlier:
+                definition.value = 0
 
     def _assign_shared(
         self, target: Node, kind: Kind, home: int, space: int, flags: int, value: Expr, whole: Node
