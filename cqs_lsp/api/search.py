@@ -23,8 +23,6 @@ from cqs_lsp.search.corpus import Corpus, Mask
 from cqs_lsp.search.zones import EMBEDDED, Zone, zone_of
 from cqs_lsp.text.source import source_of_text
 
-ON_DEMAND = 16  # how many of a query's best candidates may be embedded for its sake
-
 
 class SearchArguments(Selection):
     query: str = Field(
@@ -91,11 +89,11 @@ def _ranked(analysis: Analysis, query: str, arguments: SearchArguments) -> Json:
         request.keep_unmatched = True
     meaning = None
     if by_meaning and (semantics := state.semantics(corpus)):
-        on_demand = (corpus["card"] != 0) | corpus.in_zones(needed - set(EMBEDDED))
-        if not (request.allowed & (corpus["card"] != 0)).any():
+        on_demand = corpus.wants_vector | corpus.in_zones(needed - set(EMBEDDED))
+        if not (request.allowed & corpus.wants_vector).any():
             on_demand = request.allowed
         vector = semantics.query(ranking.model_query(request.query))
-        meaning = semantics.meaning(corpus, vector, on_demand, ON_DEMAND)
+        meaning = semantics.meaning(corpus, vector, on_demand)
     request.by_words |= meaning is None
     if arguments.ranker == "hybrid":
         ranked = ranking.rank(corpus, request, meaning)
@@ -131,10 +129,8 @@ def similar(analysis: Analysis, arguments: SimilarArguments) -> Json:
         is_saved = analysis.workspace.is_listed(page.file.path) and state.catalog.is_saved(
             page.file.path
         )
-        on_demand = (corpus["card"] != 0) | corpus.in_zones({zone} - set(EMBEDDED))
-        meaning = semantics.meaning(
-            corpus, semantics.vector_of(card, is_saved), on_demand, ON_DEMAND
-        )
+        on_demand = corpus.wants_vector | corpus.in_zones({zone} - set(EMBEDDED))
+        meaning = semantics.meaning(corpus, semantics.vector_of(card, is_saved), on_demand)
     ranked = ranking.rank_by_likeness(corpus, request, meaning)
     answer = present(hits(analysis, corpus, ranked), arguments)
     mode = "hybrid" if meaning else "keyword"

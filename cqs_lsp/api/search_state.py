@@ -14,7 +14,6 @@ from cqs_lsp.search.embedding.loader import RETRY_SECONDS, Loader, is_known
 from cqs_lsp.search.embedding.model import Choice
 from cqs_lsp.search.zones import Zone
 from cqs_lsp.text.paths import canonical, spelled_path
-from cqs_lsp.workspace.workers import MAX_WORKERS, core_count
 from cqs_lsp.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -84,11 +83,7 @@ class SearchState:
 
     def semantics(self, corpus: Corpus) -> "Semantics | None":
         """None without a model, and in a server while it downloads; `model_problem` says why."""
-        loader, deadline = self.start_model(RETRY_SECONDS), monotonic() + MODEL_WAIT_SECONDS
-        while loader and loader.is_pending(_POLL_SECONDS):
-            if self._analysis.is_served and (_is_downloading(loader) or monotonic() > deadline):
-                return None
-            self._analysis.checkpoint()
+        self._wait_for(self.start_model(RETRY_SECONDS))
         semantics = self._loaded_semantics()
         if semantics is None:
             return None
@@ -152,8 +147,7 @@ class SearchState:
             semantics.follow(self._corpus_of([catalog]))
             if self._workspace.settings.device == "cuda" and not semantics.probe_device():
                 return WORKER_POLL_SECONDS
-            processes = min(core_count(), MAX_WORKERS) if self._is_used else 1
-            if not self.model_problem and semantics.step(processes):
+            if not self.model_problem and semantics.step(self._is_used):
                 return WORKER_POLL_SECONDS * semantics.waits_for_workers
             semantics.close()
         if self._is_awaited:
@@ -176,14 +170,12 @@ class SearchState:
         catalog.sync()
         corpus = self._corpus_of([catalog])
         # Asking for the status starts no download.
-        if is_known(Choice.of(settings), self._workspace.store) and (loader := self.start_model()):
-            loader.is_pending(MODEL_WAIT_SECONDS)
+        if is_known(Choice.of(settings), self._workspace.store):
+            self._wait_for(self.start_model())
         semantics = self._loaded_semantics()
         if semantics:
             semantics.follow(corpus)
-        wanted = (
-            0 if settings.model == NO_MODEL else int((corpus.live & (corpus["card"] != 0)).sum())
-        )
+        wanted = 0 if settings.model == NO_MODEL else int(corpus.wants_vector.sum())
         vectors = semantics.counts()[0] if semantics else 0
         return {
             "model": None if settings.model == NO_MODEL else settings.model,
@@ -206,6 +198,14 @@ class SearchState:
             catalog.workspace.save()
         if self._semantics:
             self._semantics.close()
+
+    def _wait_for(self, loader: Loader | None) -> None:
+        """A server does not wait for a download, nor long for anything else."""
+        deadline = monotonic() + MODEL_WAIT_SECONDS
+        while loader and loader.is_pending(_POLL_SECONDS):
+            if self._analysis.is_served and (_is_downloading(loader) or monotonic() > deadline):
+                return
+            self._analysis.checkpoint()
 
     def _loaded_semantics(self) -> "Semantics | None":
         loader = self._loader

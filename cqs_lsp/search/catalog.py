@@ -64,7 +64,7 @@ class Catalog:
         self._revision = -1
         self._files: dict[str, File] = {}
         self._holders: dict[str, tuple[Shelf, int]] = {}
-        self._workers = Workers(niceness=15)
+        self._workers = Workers()
         self._running: dict[Future[list[bytes]], list[str]] = {}
         self._crashes = 0
         self._manifest = workspace.store.get("segments", _manifest_key(self.roots)) or b""
@@ -81,6 +81,7 @@ class Catalog:
         for path in (self._files.keys() or self._holders.keys()) - workspace.files.keys():
             self._forget(path)
         for path, file in workspace.files.items():
+            self._checkpoint()
             if file.buffer is not None and not workspace.is_listed(path):
                 self._forget(path)
             elif self._files.get(path) is not file:

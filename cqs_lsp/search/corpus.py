@@ -12,6 +12,8 @@ from cqs_lsp.search.outline import KINDS
 from cqs_lsp.search.segment import BLOCK, Postings
 from cqs_lsp.search.zones import Zone
 
+MANY_CARDS = 10_000  # a project with more does without vectors of its minor blocks
+
 Mask = NDArray[np.bool_]
 Numbers = NDArray[np.int64]
 Scores = NDArray[Any]
@@ -48,6 +50,23 @@ class Corpus:
             parts = [segment.blocks[column] for segment in self._segments]
             self._columns[column] = np.concatenate([np.zeros(0, BLOCK[column]), *parts])
         return self._columns[column]
+
+    @cached_property
+    def cards(self) -> NDArray[np.uint64]:
+        """The key of each block that gets a vector in advance, or 0."""
+        cards = self["card"].copy()
+        owners = [catalog for catalog, _ in self.shelves]
+        for catalog in set(owners):
+            first = owners.index(catalog)
+            own = slice(self.first_blocks[first], self.first_blocks[first + owners.count(catalog)])
+            if np.count_nonzero(cards[own][self.live[own]]) > MANY_CARDS:
+                cards[own][self["is_minor"][own]] = 0
+        return cards
+
+    @cached_property
+    def wants_vector(self) -> Mask:
+        wants: Mask = self.live & (self.cards != 0)
+        return wants
 
     @cached_property
     def file_lengths(self) -> Scores:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,13 +12,12 @@ from cqs_lsp.facts.records import DECLARATION, Facts
 from cqs_lsp.languages.outlines import Outlined
 from cqs_lsp.languages.registry import entry_for_path
 from cqs_lsp.search.blocks import Block, cut
-from cqs_lsp.search.cards import Card, card, deserves_vector
+from cqs_lsp.search.cards import Card, card, deserves_vector, is_minor
 from cqs_lsp.search.outline import KINDS, outline
 from cqs_lsp.search.segment import BLOCK, SEQUENCE_TERMS, Segment
 from cqs_lsp.search.terms import TERM_TYPE, packed_terms
 from cqs_lsp.search.zones import EMBEDDED, Zone, zone_of
-from cqs_lsp.store.blobs import Store
-from cqs_lsp.workspace.cached_facts import FactsCache, digest_of, read_source
+from cqs_lsp.workspace.cached_facts import digest_of, read_source, worker_cache
 from cqs_lsp.workspace.files import File
 
 SEGMENT_BYTES = 16_000_000
@@ -81,11 +79,6 @@ def read_text(cache_folder: Path, path: str, relative_path: str) -> Text:
     return Text(file, relative_path, content.source, facts, content.skipped)
 
 
-@cache
-def worker_cache(folder: Path) -> FactsCache:
-    return FactsCache(Store(folder))
-
-
 def index_files(cache_folder: Path, files: Sequence[tuple[str, str]]) -> list[bytes]:
     """A worker's job: each path and relative path. Returns encoded segments."""
     texts = (read_text(cache_folder, *file) for file in files)
@@ -128,19 +121,20 @@ class _Builder:
                 packed_terms(p) for p in (entry.name.encode(), source[slice(*block.doc)], own_text)
             ]
             self._fields += [*ordered, packed_terms(container.encode()), path_terms]
-            sequence = b"".join(ordered)
+            sequence, lines = b"".join(ordered), source.count(b"\n", entry.start, entry.end) + 1
             is_embedded = zone in EMBEDDED and deserves_vector(block, own_text)
             self._rows.append(
                 (
                     is_embedded and card(text.relative_path, block, source, own_text).key,
                     len(self.files),
                     *(entry.start, entry.end, entry.at, entry.name_end, *block.doc),
-                    source.count(b"\n", entry.start, entry.end) + 1,
+                    lines,
                     min(block.holes, default=(entry.end,))[0],
                     len(sequence) // 4,
                     self._sequence_length,
                     _KIND_NUMBERS[entry.kind],
                     zone,
+                    is_minor(block, lines),
                     block.is_local,
                     bool(entry.flags & DECLARATION),
                 )

@@ -1,5 +1,6 @@
 """The definitions or sections of any text file, in one form."""
 
+import re
 from typing import get_args
 
 from cqs_lsp.facts.records import Facts, Kind
@@ -17,6 +18,8 @@ KINDS = (
     *("table", "view", "index", "trigger", "sequence", "section", "note", "text"),
 )
 VALUE_KINDS = frozenset({"field", "variant", "constant", "variable"})
+# Scala's and Swift's scanners hang on such nesting, where no timeout reaches them.
+_STALLS_A_SCANNER = re.compile(rb"\n[ \t]{400}|/\*(?:/\*){100}")
 
 
 def outline(file: File, facts: Facts | None, source: bytes) -> list[Outlined]:
@@ -64,6 +67,8 @@ def _of_text(path: str, source: bytes) -> list[Outlined]:
         if NOTE_PATH.search(path):
             return [as_one_note(source)]
         return sections(source, language.name == "markdown")
+    if _STALLS_A_SCANNER.search(source):
+        return []
     from cqs_lsp.extract.extractor import Unindexable, parse
     from cqs_lsp.languages.outlines.definitions import definitions
 

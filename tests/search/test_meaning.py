@@ -16,6 +16,7 @@ import pytest
 from onnxruntime.datasets import get_example
 
 from cqs_lsp.api.errors import UserError
+from cqs_lsp.search import corpus
 from cqs_lsp.search.embedding.embedder import Embedder, open_session
 from cqs_lsp.search.embedding.model import find_model
 from cqs_lsp.search.embedding.semantics import CARDS_WORTH_WORKERS
@@ -96,6 +97,14 @@ def test_workers_embed_and_damaged_vectors_are_made_again(model, shop, own_cache
         cache.execute(f"{damage} 'vectors:%'")
         cache.execute(f"{damage} 'vector:%' AND rowid % 10 = 0")
     assert 0 < embedded(shop.root) < total
+
+
+def test_a_large_project_embeds_no_minor_blocks(model, shop, names, monkeypatch):
+    monkeypatch.setattr(corpus, "MANY_CARDS", 5)
+    fewer = embedded(shop.root)
+    assert names("search", query="round to cents")[0] == "round_to_cents"
+    monkeypatch.setattr(corpus, "MANY_CARDS", 1000)
+    assert 0 < embedded(shop.root) < fewer
 
 
 async def test_a_server_reports_its_model_and_device(model, shop):

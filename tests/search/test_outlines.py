@@ -101,6 +101,13 @@ def test_truncated_files_are_still_searched(project):
     assert len(found) == 13 * len(CASES)
 
 
+def test_absurd_nesting_is_searched_as_plain_text(project, names):
+    deep = "".join(f"{' ' * n}object A:\n" for n in range(1500))
+    nested = {"a.scala": deep, "a.swift": "/*" * 3000, "a.md": ">" * 1100}
+    project.write({path: f"{text}\nzebra".encode() for path, text in nested.items()})
+    assert set(names("search", query="zebra")) == set(nested)
+
+
 def test_a_comment_describes_the_definition_below_it(project, names):
     project.write({"a.lua": "-- Brews espresso.\nfunction go() end\n\nfunction stop() end\n"})
     assert names("search", query="espresso") == ["go"]

@@ -1,5 +1,7 @@
 """Search without a model."""
 
+import sys
+
 import pytest
 
 from cqs_lsp.api.errors import UserError
@@ -112,6 +114,13 @@ def test_other_scripts(project, names):
 def test_wrong_calls(shop, options, message):
     with pytest.raises(UserError, match=message):
         shop.command("cqs.search", **{"query": "x"} | options)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_file_name_that_is_not_utf8(project, names):
+    project.write({"caf\udce9.py": "def brew_espresso(): pass"})
+    for command in "search", "symbols":
+        assert names(command, query="espresso") == ["brew_espresso"]
 
 
 def test_an_empty_project(project, names):

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 from typing import Any
 
 import numpy as np
@@ -25,7 +26,8 @@ def open_session(network: str, device: str) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # one process a core is faster, and can be made nice
     if device == "cuda":
-        onnxruntime.preload_dlls()  # prints to stdout, so CUDA is for workers alone
+        with redirect_stdout(None):  # it prints each library that it misses
+            onnxruntime.preload_dlls()
     providers = [CUDA] if device == "cuda" else []
     session = onnxruntime.InferenceSession(network, options, [*providers, "CPUExecutionProvider"])
     if device == "cuda" and CUDA not in session.get_providers():

@@ -1,5 +1,7 @@
 """What embedding workers do."""
 
+import ctypes
+import os
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -11,6 +13,13 @@ from cqs_lsp.search.embedding.model import Model, find_model
 from cqs_lsp.search.indexer import read_text
 
 Wanted = tuple[str, str, list[int]]  # a path, its relative path, and keys of its cards
+
+
+def has_cuda_driver() -> bool:
+    try:
+        return bool(ctypes.CDLL("nvcuda.dll" if os.name == "nt" else "libcuda.so.1"))
+    except OSError:
+        return False
 
 
 def cuda_problem(model: Model) -> str:

@@ -18,7 +18,8 @@ from cqs_lsp.workspace.settings import DEFAULT_MODEL, Settings
 _DEFAULT_REVISION = "2ab6fa8ea2d674564defd37171ae19079b864b33"
 _INT8_FILES = ("onnx/model_quantized.onnx", "onnx/model_int8.onnx")
 _FLOAT_FILES = ("onnx/model.onnx", "model.onnx")
-_CONVERTER = Path(__file__).with_name("modernbert.py")
+_CONVERTER = Path(__file__).with_name("granite.py")
+_CONVERTED_SHAPE = {"model_type": "modernbert", "hidden_size": 384, "num_hidden_layers": 12}
 
 Progress = Callable[[int, int], None]  # bytes done, of how many
 
@@ -93,7 +94,7 @@ def _find(
     network = weights = None if choice.name == DEFAULT_MODEL else fetch(*networks)
     if network is None:
         config = fetch("config.json")
-        is_known = config and json.loads(config.read_bytes()).get("model_type") == "modernbert"
+        is_known = config and json.loads(config.read_bytes()).items() >= _CONVERTED_SHAPE.items()
         weights = fetch("model.safetensors") if is_known else None
         if config is None or weights is None:
             raise ModelError(f"the model {choice.name} has none of {', '.join(networks)}")
@@ -124,7 +125,7 @@ def _converted(config: Path, weights: Path, quantized: bool, rebuild: bool) -> P
     if rebuild:
         shutil.rmtree(folder, ignore_errors=True)
     if not folder.is_dir():
-        from cqs_lsp.search.embedding.modernbert import convert
+        from cqs_lsp.search.embedding.granite import convert
 
         with tempfile.TemporaryDirectory(dir=assets) as scratch:
             Path(scratch, "model").mkdir()

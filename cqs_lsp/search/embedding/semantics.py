@@ -3,15 +3,15 @@
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future
-from itertools import groupby, islice, zip_longest
+from itertools import groupby, zip_longest
 from typing import Any
 
 import numpy as np
 
 from cqs_lsp.search.cards import Card
-from cqs_lsp.search.corpus import Corpus, Mask, Numbers, Scores
+from cqs_lsp.search.corpus import Corpus, Mask, Numbers, Place, Scores
 from cqs_lsp.search.embedding.embedder import Vectors
-from cqs_lsp.search.embedding.jobs import Wanted, cuda_problem, embed_files
+from cqs_lsp.search.embedding.jobs import Wanted, cuda_problem, embed_files, has_cuda_driver
 from cqs_lsp.search.embedding.loader import Loaded
 from cqs_lsp.search.embedding.vector_cache import VectorCache
 from cqs_lsp.search.embedding.vector_index import Keys, Rows, VectorIndex
@@ -22,7 +22,9 @@ from cqs_lsp.workspace.workers import Workers
 CARDS_WORTH_WORKERS = 80
 CARDS_PER_JOB = {"cpu": 64, "cuda": 2048}
 MAX_REMEMBERED = 2000
-_LOWEST_PRIORITY = 19
+ON_DEMAND = 16  # how many of a query's best candidates may be embedded for its sake
+MINOR_ON_DEMAND = 2  # and how many once all vectors are complete
+_UNASKED_NICENESS = 19
 
 
 class Semantics:
@@ -41,7 +43,7 @@ class Semantics:
         self._rows: Rows | None = None
         self._queue: deque[int] | None = None  # blocks to embed
         self._extras: dict[int, Vectors] = {}  # embedded for one query's sake, by card key
-        self._workers = Workers(1, _LOWEST_PRIORITY)
+        self._workers, self._is_asked = Workers(1, _UNASKED_NICENESS), False
         self._probe: Future[str] | None = None
         self._running: dict[Future[Any], Keys] = {}
 
@@ -49,7 +51,7 @@ class Semantics:
         """Takes up whatever vectors the cache has for a corpus."""
         if corpus is self._corpus:
             return
-        wanted = corpus["card"][self._wants(corpus)]
+        wanted = corpus.cards[corpus.wants_vector]
         if len(self.index) > 2 * len(wanted) + MAX_REMEMBERED:  # mostly of text that is gone
             kept = np.unique(wanted[self.index.rows(wanted) >= 0])
             vectors = self.index.vectors(self.index.rows(kept)).astype(np.float16)
@@ -62,23 +64,18 @@ class Semantics:
     def rows(self) -> Rows:
         """Each block's row in the index, or -1."""
         if self._rows is None:
-            keys = self._corpus["card"]
+            keys = self._corpus.cards
             self._rows = np.full(len(keys), -1)
             self._rows[keys != 0] = self.index.rows(keys[keys != 0])
         return self._rows
 
     def missing(self) -> Numbers:
-        return np.flatnonzero(self._wants(self._corpus) & (self.rows < 0))
+        return np.flatnonzero(self._corpus.wants_vector & (self.rows < 0))
 
     def counts(self) -> tuple[int, int]:
         """Blocks that have their vector, of those that are to have one."""
-        total = int(np.count_nonzero(self._wants(self._corpus)))
+        total = int(np.count_nonzero(self._corpus.wants_vector))
         return total - len(self.missing()), total
-
-    @staticmethod
-    def _wants(corpus: Corpus) -> Mask:
-        wants: Mask = corpus.live & (corpus["card"] != 0)
-        return wants
 
     # Questions
 
@@ -98,8 +95,8 @@ class Semantics:
             self._extras[card.key] = halves.astype(np.float32)
         return self._extras[card.key]
 
-    def meaning(self, corpus: Corpus, vector: Vectors, on_demand: Mask, effort: int) -> Meaning:
-        """Of the `effort` likeliest blocks, those in `on_demand` are embedded if they must be."""
+    def meaning(self, corpus: Corpus, vector: Vectors, on_demand: Mask) -> Meaning:
+        """Of the likeliest few blocks, those in `on_demand` are embedded if they must be."""
         self.follow(corpus)
         index, rows, floor = self.index, self.rows, self._loaded.floor
 
@@ -114,7 +111,9 @@ class Semantics:
             cosines = np.full(len(blocks), np.nan)
             is_known = rows[blocks] >= 0
             cosines[is_known] = index.vectors(rows[blocks[is_known]]) @ vector
-            due = np.flatnonzero((~is_known & on_demand[blocks])[:effort])
+            is_due = on_demand[blocks]
+            is_due[:MINOR_ON_DEMAND] |= corpus["card"][blocks[:MINOR_ON_DEMAND]] != 0
+            due = np.flatnonzero((is_due & ~is_known)[:ON_DEMAND])
             due = due[np.argsort(blocks[due])]
             for place, found in zip(due, self._embed_here(corpus, blocks[due]), strict=True):
                 cosines[place] = np.nan if found is None else found @ vector
@@ -151,6 +150,8 @@ class Semantics:
 
     def probe_device(self) -> bool:
         """Returns whether the device is known yet."""
+        if self.device is None and not has_cuda_driver():
+            self.device, self.cuda_problem = "cpu", "there is no NVIDIA driver"
         if self.device is None:
             self._probe = self._probe or self._workers.submit(cuda_problem, self._model)
             if self._probe.done():
@@ -161,8 +162,9 @@ class Semantics:
                     self._workers.stop()
         return self.device is not None
 
-    def step(self, processes: int) -> bool:
-        """Embeds a little, or keeps workers busy. Returns whether there is more to do."""
+    def step(self, is_asked: bool) -> bool:
+        """Embeds a little, or keeps workers busy: one alone until somebody has asked for search.
+        Returns whether there is more to do."""
         for future in [future for future in self._running if future.done()]:
             self._collect(future)
         if self._queue is None:
@@ -181,7 +183,7 @@ class Semantics:
             if queue and queue[0] == block:
                 queue.popleft()
         elif self.probe_device():
-            self._submit(queue, processes if self.device == "cpu" else 1)
+            self._submit(queue, is_asked)
         return True
 
     @property
@@ -203,29 +205,33 @@ class Semantics:
             ]
         return blocks[np.argsort(corpus["zone"][blocks], kind="stable")]
 
-    def _submit(self, queue: deque[int], processes: int) -> None:
-        assert self.device is not None
-        if processes != self._workers.count:
+    def _submit(self, queue: deque[int], is_asked: bool) -> None:
+        if is_asked and not self._is_asked and self.device == "cpu":
             if self._running:
                 return
             self._workers.stop()
-            self._workers = Workers(processes, _LOWEST_PRIORITY)
-        corpus = self._corpus
-        while queue and len(self._running) < 3 * processes:
+            self._workers, self._is_asked = Workers(), True
+        while len(self._running) < 3 * self._workers.count and (batch := self._next_batch(queue)):
+            if cached := self._cache.get(list(batch)):  # another process has been at work
+                self._add(np.array(list(cached), np.uint64), np.array(list(cached.values())))
             wanted: dict[str, Wanted] = {}
-            keys: list[int] = []
-            for block in list(islice(queue, CARDS_PER_JOB[self.device])):
-                place = corpus.place(block)
-                if not place.shelf.key:  # unsaved text, which only this process has
-                    break
-                keys.append(int(corpus["card"][queue.popleft()]))
-                wanted.setdefault(place.path, (place.path, place.relative_path, []))[2].append(
-                    keys[-1]
-                )
-            if not keys:
+            for key, place in batch.items():
+                if key not in cached:
+                    file = wanted.setdefault(place.path, (place.path, place.relative_path, []))
+                    file[2].append(key)
+            if not wanted:
                 return
             job = self._cache.store.folder, self._model, self.device, list(wanted.values())
-            self._running[self._workers.submit(embed_files, *job)] = np.array(keys, np.uint64)
+            self._running[self._workers.submit(embed_files, *job)] = np.array([*batch], np.uint64)
+
+    def _next_batch(self, queue: deque[int]) -> dict[int, Place]:
+        """By card key. It stops at unsaved text, which only this process has."""
+        batch: dict[int, Place] = {}
+        while queue and len(batch) < CARDS_PER_JOB[self.device or "cpu"]:
+            if not (place := self._corpus.place(queue[0])).shelf.key:
+                break
+            batch[int(self._corpus["card"][queue.popleft()])] = place
+        return batch
 
     def _collect(self, future: Future[tuple[Sequence[int], Vectors | None]]) -> None:
         del self._running[future]

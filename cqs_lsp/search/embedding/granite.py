@@ -1,7 +1,7 @@
-"""Turns a ModernBERT checkpoint into an ONNX model.
+"""Turns the default model's checkpoint, a small ModernBERT, into an ONNX model.
 
-The default model is published as safetensors weights only. Its network is small enough to state
-here, which spares users PyTorch and lets us use ONNX Runtime's fused operators.
+It is published as safetensors weights only. Its network is short enough to state here, which
+spares users PyTorch and lets us choose ONNX Runtime's fused operators.
 """
 
 import json
@@ -16,12 +16,15 @@ from safetensors.numpy import load_file
 
 MAX_TOKENS = 128
 _BLOCK = 128
+# The inputs of these matrices have outliers. One scale for all of such an input would lose its
+# other values, so they take a slower operator that has a scale for each block.
+_AFTER_OUTLIERS = ("layers_8_mlp_Wo", "layers_9_mlp_Wo", "layers_11_mlp_Wo")
 
 _GRAPH = """
 <ir_version: 9, opset_import: ["": 17, "com.microsoft": 1]>
-modernbert (int64[batch, tokens] input_ids, int64[batch, tokens] attention_mask)
-    => (float[batch, tokens, {hidden}] last_hidden_state)
-<int64[1] zero = {{0}}, int64[2] zeros = {{0, 0}}, int64[2] square = {{2, 3}}>
+granite (int64[batch, tokens] input_ids, int64[batch, tokens] attention_mask)
+    => (float[batch, {hidden}] embedding)
+<int64 first = {{0}}, int64[1] zero = {{0}}, int64[2] zeros = {{0, 0}}, int64[2] square = {{2, 3}}>
 {{
     mask = Cast<to = 6>(attention_mask)
     length = Shape<start = 1>(input_ids)
@@ -31,23 +34,24 @@ modernbert (int64[batch, tokens] input_ids, int64[batch, tokens] attention_mask)
     floats = Cast<to = 1>(rows)
     state0 = LayerNormalization<epsilon = {epsilon}>(floats, embeddings_norm)
     {layers}
-    last_hidden_state = LayerNormalization<epsilon = {epsilon}>(state{depth}, final_norm)
+    embedding = LayerNormalization<epsilon = {epsilon}>(state{depth}, final_norm)
 }}
 """
 
 _LAYER = """
     normed{n} = {first_norm}
     qkv{n} = {Wqkv}
-    q{n}, k{n}, v{n} = Split<axis = 2>(qkv{n})
+    q{n}, k{n}, v{n} = Split<axis = -1>(qkv{n})
     turned_q{n} = com.microsoft.RotaryEmbedding(q{n}, zero, {reach}_cos, {reach}_sin)
     turned_k{n} = com.microsoft.RotaryEmbedding(k{n}, zero, {reach}_cos, {reach}_sin)
     heads{n} = com.microsoft.MultiHeadAttention<num_heads = {heads}>(
         turned_q{n}, turned_k{n}, v{n}, "", mask{window})
     attended{n} = {attn_Wo}
-    middle{n} = Add(state{n}, attended{n})
+    joined{n} = Add(state{n}, attended{n})
+    middle{n} = {kept}
     renormed{n} = LayerNormalization<epsilon = {epsilon}>(middle{n}, layers_{n}_mlp_norm)
-    wide{n} = {Wi}
-    input{n}, gate{n} = Split<axis = 2>(wide{n})
+    input{n} = {input}
+    gate{n} = {gate}
     active{n} = com.microsoft.Gelu(input{n})
     gated{n} = Mul(active{n}, gate{n})
     narrow{n} = {mlp_Wo}
@@ -58,7 +62,7 @@ Tensors = dict[str, NDArray[Any]]
 
 
 def convert(config_file: Path, weights_file: Path, target: Path, *, quantized: bool) -> None:
-    """Write the model to `target`, with int8 matrices if `quantized` and float32 ones if not."""
+    """Writes the model to `target`, with int8 matrices if `quantized` and float32 ones if not."""
     config = json.loads(config_file.read_bytes())
     weights = {
         name.removesuffix(".weight").replace(".", "_"): value
@@ -67,20 +71,20 @@ def convert(config_file: Path, weights_file: Path, target: Path, *, quantized: b
     tensors = _position_tables(config)
     tensors["embeddings"] = weights.pop("embeddings_tok_embeddings").astype(np.float16)
     tensors |= {name: w.astype(np.float32) for name, w in weights.items() if w.ndim == 1}
-    epsilon = f"{config['norm_eps']:.12f}"
+    epsilon, depth = f"{config['norm_eps']:.12f}", config["num_hidden_layers"]
 
     def product(values: str, name: str) -> str:
         matrix = weights[name].astype(np.float32)
-        if not quantized or matrix.shape[1] % _BLOCK:
-            tensors[name] = matrix.T
-            return f"MatMul({values}, {name})"
-        return _quantized_product(values, name, matrix, tensors)
+        if quantized:
+            return _quantized_product(values, name, matrix, tensors)
+        tensors[name] = matrix.T
+        return f"MatMul({values}, {name})"
 
-    layers = []
-    for n in range(config["num_hidden_layers"]):
+    def layer(n: int) -> str:
         is_global = n % config["global_attn_every_n_layers"] == 0
         norm = f"LayerNormalization<epsilon = {epsilon}>(state{n}, layers_{n}_attn_norm)"
-        layer = _LAYER.format(
+        weights[f"Wi{n}"], weights[f"Wg{n}"] = np.split(weights[f"layers_{n}_mlp_Wi"], 2)
+        return _LAYER.format(
             n=n,
             next=n + 1,
             epsilon=epsilon,
@@ -88,16 +92,18 @@ def convert(config_file: Path, weights_file: Path, target: Path, *, quantized: b
             reach="global" if is_global else "local",
             window="" if is_global else ", window",
             first_norm=norm if n else "Identity(state0)",
+            # The first token stands for the text, so the last layer can drop the others.
+            kept=f"Identity(joined{n})" if n + 1 < depth else f"Gather<axis = 1>(joined{n}, first)",
             Wqkv=product(f"normed{n}", f"layers_{n}_attn_Wqkv"),
             attn_Wo=product(f"heads{n}", f"layers_{n}_attn_Wo"),
-            Wi=product(f"renormed{n}", f"layers_{n}_mlp_Wi"),
+            input=product(f"renormed{n}", f"Wi{n}"),
+            gate=product(f"renormed{n}", f"Wg{n}"),
             mlp_Wo=product(f"gated{n}", f"layers_{n}_mlp_Wo"),
         )
-        layers.append(layer)
+
+    layers = "".join(map(layer, range(depth)))
     model = onnx.parser.parse_model(
-        _GRAPH.format(
-            hidden=config["hidden_size"], epsilon=epsilon, depth=len(layers), layers="".join(layers)
-        )
+        _GRAPH.format(hidden=config["hidden_size"], epsilon=epsilon, depth=depth, layers=layers)
     )
     model.graph.initializer.extend(onnx.numpy_helper.from_array(v, k) for k, v in tensors.items())
     # Weights in a file of their own are mapped rather than parsed, and shared between processes.
@@ -118,13 +124,11 @@ def _position_tables(config: dict[str, Any]) -> Tensors:
 
 
 def _quantized_product(values: str, name: str, matrix: NDArray[Any], tensors: Tensors) -> str:
-    if not name.endswith("mlp_Wo"):
+    if name not in _AFTER_OUTLIERS:
         # Seven bits, because processors without VNNI overflow on eight.
         scales = abs(matrix).max(axis=1) / 63
         tensors |= {name: np.rint(matrix.T / scales).astype(np.int8), f"{name}_scales": scales}
         return f"com.microsoft.DynamicQuantizeMatMul({values}, {name}, {name}_scales)"
-    # This product's input has outliers. One scale for all of it would lose the other values, so
-    # it takes the slower operator, which has a scale for each block.
     outputs, inputs = matrix.shape
     blocks = matrix.reshape(outputs, -1, _BLOCK)
     scales = abs(blocks).max(axis=2) / 127
