@@ -9,7 +9,7 @@ from cqs_lsp.languages.php.names import NAMES
 from cqs_lsp.languages.php.variables import PROPERTY_ACCESSES, VariableLowering
 
 Narrowed = dict[str, Expr]
-_NARROWABLE = PROPERTY_ACCESSES | {"variable_name"}
+_NARROWABLE = PROPERTY_ACCESSES | {"variable_name", "subscript_expression"}
 _AND, _OR = ("&&", "and"), ("||", "or")
 _CONSTRUCTS = frozenset({"isset", "empty", "eval", "exit", "die"})
 # Containers and test doubles, mostly outside the project: `get(Mailer::class)` gives a Mailer.
@@ -91,8 +91,8 @@ class ExpressionLowering(VariableLowering):
             self.visit(key)
         element = self.element_of(array, holder.end_byte)
         if element and keys and (index := self.text(keys[0])) in ("0", "1", "2", "3"):
-            return self.expression(x.ITEM, array, int(index), element)
-        return element
+            element = self.expression(x.ITEM, array, int(index), element)
+        return self._unless_narrowed(node, element)
 
     # Members and calls
 

@@ -160,6 +160,7 @@ class VariableLowering(DocblockLowering):
     def _assign_element(self, target: Node, value: Expr, whole: Node) -> None:
         """An array that starts empty is taken to hold what is first put in it."""
         holder, *keys = target.named_children
+        self.narrowed.pop(self.text(target), None)
         for key in keys:
             self.visit(key)
         array = self.builtin("array", 0, value)

@@ -85,6 +85,8 @@ class RubyLowering(DeclarationLowering):
         if not is_hook or holder.type != "identifier":
             return self.call_on(self.visit(holder), name, node)
         self.visit(holder)
+        # Says that the hook adds to a type, so that an edit to it counts as more than local.
+        self.define(None, "variable", node, space=0, receiver=self.context.instance)
         outer, self.context = self.context, replace(self.context, side=0)
         self._mix_in(self.text(name), node, self.children(node.child_by_field_name("arguments")))
         self.context = outer

@@ -174,8 +174,7 @@ class VariableLowering(Lowering):
         if len(earlier) < _MAX_ASSIGNMENTS:
             self._assign_shared(target, "field", home, OTHER, flags, value, whole)
             earlier.append(self.definitions[-1])
-        else:
-            for definition in earlier:
+            for definition in earlier if len(earlier) == _MAX_ASSIGNMENTS else ():
                 definition.value = 0
 
     def _assign_shared(
