@@ -109,6 +109,8 @@ class Language:
     """Members are looked up level by level, rather than through one base after another."""
     distinct_extensions = False
     """Namesakes in two extension blocks are two members; one that implements nothing wins."""
+    associated_types = False
+    """They are a trait's last type parameters, which `T::Item` leaves open until `T` is known."""
     textual_macros = False
     """A macro is in scope from its `visible_from` to its `block_end`, across modules."""
     structural_interfaces = False

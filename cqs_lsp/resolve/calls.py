@@ -15,6 +15,7 @@ from cqs_lsp.facts.records import (
     STATIC,
     VARIADIC,
 )
+from cqs_lsp.resolve.associated import with_associated
 from cqs_lsp.resolve.patterns import pointees
 from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.types import (
@@ -273,7 +274,10 @@ class Calls:
                 continue
             if parameter and _is_generic(wanted := self.parameter_type(parameter)):
                 self.unify(wanted, self._resolver.type_of(unit, argument), found)
-        return {**(hit.generics or {}), **found, **{k: v for k, v in known.items() if is_known(v)}}
+        found = {**(hit.generics or {}), **found, **{k: v for k, v in known.items() if is_known(v)}}
+        if unit.language.associated_types:
+            return with_associated(self._resolver, hit.symbol, found)
+        return found
 
     def _in_context(self, hit: Hit, generics: Generics, wanted: Type) -> Generics:
         """What the arguments leave open follows from the type that the result should have."""

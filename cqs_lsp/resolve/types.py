@@ -189,7 +189,7 @@ def substitute(type_: Type, generics: Generics | None, receiver: Type | None = N
     if type(type_) is Instance:
         if type_.is_self and receiver is not None:
             own = receiver.type if type(receiver) is Meta else receiver
-            if type(own) is Instance or type(own) is Variable:
+            if type(own) in (Instance, Variable) or (type(own) is Outside and own.is_instance):
                 return own
         if not type_.arguments:
             return type_
