@@ -1,5 +1,6 @@
 """Rust."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -7,6 +8,10 @@ from cqs_lsp.facts.records import EXPORTED, Definition
 from cqs_lsp.languages.language import Language, Project
 from cqs_lsp.languages.rust import modules
 from cqs_lsp.languages.rust.items import ItemLowering
+
+_SAFETY = re.compile(
+    rb'\bunsafe(?= extern\s*(?:"[\w-]*"\s*)?\{)|\b(?:un)?safe(?= static)|\bsafe(?= fn)'
+)
 
 
 class _EveryCrate:
@@ -25,11 +30,18 @@ class Rust(Language):
     redeclaration_shadows = True
     extensions = "project"
     distinct_extensions = True
+    associated_types = True
     textual_macros = True
     identifier = r"(?:r#)?[^\W\d]\w*"
     root_type = "_Any"
     tuple_type = "_Tuple"
     pointee_member = "_Pointee"
+
+    def prepare(self, source: bytes) -> bytes:
+        """The grammar lacks `unsafe extern` blocks, and a space in `macro_rules !`."""
+        if b"unsafe extern" in source:
+            source = _SAFETY.sub(lambda found: b" " * len(found[0]), source)
+        return source.replace(b"macro_rules !", b"macro_rules! ")
 
     def resolve_module(self, specifier: str, importer: str, project: Project) -> str | None:
         return modules.resolve(specifier, importer, project)

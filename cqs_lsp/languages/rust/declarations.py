@@ -66,7 +66,7 @@ class DeclarationLowering(ImportLowering):
         if docs:
             definition.doc = docs[0].start_byte, docs[-1].end_byte
         for node in self.above:
-            if node.type == "attribute_item" and (attribute := node.named_child(0)):
+            for attribute in node.named_children[:1] if node.type == "attribute_item" else ():
                 if not docs or node.start_byte >= docs[-1].end_byte:
                     definition.start = min(definition.start, node.start_byte)
                 definition.flags |= TEST if _TEST.match(self.text(attribute)) else 0
@@ -75,7 +75,7 @@ class DeclarationLowering(ImportLowering):
 
     def _decorators(self, attribute: Node) -> Iterator[Expr]:
         """The attribute's own macro, and each that it derives."""
-        yield self.path(attribute.named_child(0), MACRO)
+        yield from (self.path(name, MACRO) for name in attribute.named_children[:1])
         for derived in _DERIVED.finditer(self.source, *attribute.byte_range):
             for word in _LAST_WORD.finditer(self.source, *derived.span(1)):
                 yield self.use_at(x.NAME, word[0].decode(), word.start(), 0, MACRO)

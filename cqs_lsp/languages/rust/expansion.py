@@ -68,7 +68,7 @@ class ExpansionLowering(DeclarationLowering):
     def on_macro_invocation(self, node: Node) -> Expr:
         name, given = self.text(node.children[0]), node.children[-1]
         is_item = self.scopes[self.scope].kind in OF_ITEMS
-        if name == "bitflags":
+        if name.rpartition(":")[2] == "bitflags":
             return self._bitflags(given)
         may_expand = self.templates == self._nesting < _MAX_NESTING and self._budget > 0
         if is_item and may_expand and name in self._declaring and not node.has_error:

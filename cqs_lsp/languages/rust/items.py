@@ -238,7 +238,7 @@ def _last_name(type_: Node | None) -> Node | None:
     """`Name` in `&mut dyn path::Name<T> + Send`."""
     while type_ is not None and type_.type not in _NAMED_TYPES:
         if type_.type == "bounded_type":
-            type_ = type_.named_child(0)
+            type_ = type_.children[0]
         elif type_.type == "function_type":
             return None
         else:
