@@ -1,5 +1,6 @@
 """Describes parts of any text file as the interface's items."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 from cqs_lsp.api.analysis import Analysis
@@ -28,7 +29,10 @@ class Page:
 
     @cached_property
     def outline(self) -> list[Outlined]:
-        return outline(self.file, facts_of(self._workspace, self.file), self.source)
+        return self.entries(bool)
+
+    def entries(self, named: Callable[[str], bool]) -> list[Outlined]:
+        return outline(self.file, facts_of(self._workspace, self.file), self.source, named)
 
     @property
     def uri(self) -> str:

@@ -86,12 +86,12 @@ class NameQuery:
 
     def matches(self, page: Page) -> Iterator[tuple[Rank, Outlined]]:
         zone, container = zone_of(page.path), self._container
-        for entry in page.outline:
-            if self._is_empty:
-                yield (0, 0, 0), entry
-            elif self._distance(entry.name) < _NO_MATCH:
-                if container is None or container.spans(entry.container or "", 1):
-                    yield self._rank(entry.name, zone), entry
+        if self._is_empty:
+            yield from (((0, 0, 0), entry) for entry in page.outline)
+            return
+        for entry in page.entries(lambda name: self._distance(name) < _NO_MATCH):
+            if container is None or container.spans(entry.container or "", 1):
+                yield self._rank(entry.name, zone), entry
 
     def _may_be_in(self, source: Callable[[File], bytes], file: File) -> bool:
         if self._is_empty or not self._name.is_literal:

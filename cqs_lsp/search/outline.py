@@ -1,6 +1,7 @@
 """The definitions or sections of any text file, in one form."""
 
 import re
+from collections.abc import Callable
 from typing import get_args
 
 from cqs_lsp.facts.records import Facts, Kind
@@ -22,14 +23,20 @@ VALUE_KINDS = frozenset({"field", "variant", "constant", "variable"})
 _STALLS_A_SCANNER = re.compile(rb"\n[ \t]{400}|/\*(?:/\*){100}")
 
 
-def outline(file: File, facts: Facts | None, source: bytes) -> list[Outlined]:
+def outline(
+    file: File, facts: Facts | None, source: bytes, named: Callable[[str], bool] = bool
+) -> list[Outlined]:
     """Outer definitions come before those inside them."""
     if facts and file.language:
         unit = Unit(file, facts, load(file.language.name), file.language.family)
-        symbols = filter(is_outlined, map(unit.symbol, range(1, len(facts.definitions))))
-        found = [outlined(s, source) for s in symbols if s.definition.kind not in _NEVER_OUTLINED]
+        symbols = (
+            unit.symbol(number)
+            for number, definition in enumerate(facts.definitions)
+            if number and definition.kind not in _NEVER_OUTLINED and named(definition.name)
+        )
+        found = [outlined(symbol, source) for symbol in symbols if is_outlined(symbol)]
     else:
-        found = _of_text(file.path, source)
+        found = [e for e in _of_text(file.path, source) if e.kind == "note" or named(e.name)]
     return sorted(found, key=lambda entry: (entry.start, -entry.end))
 
 
