@@ -9,7 +9,7 @@ from cqs_lsp.api.errors import UserError
 from cqs_lsp.api.excerpts import Page
 from cqs_lsp.api.filters import Filters
 from cqs_lsp.api.items import Json
-from cqs_lsp.search.patterns import BadPattern, Case, Pattern
+from cqs_lsp.search.patterns import BadPattern, Case, Pattern, pattern_of
 from cqs_lsp.workspace.cached_facts import BINARY
 from cqs_lsp.workspace.files import File
 
@@ -29,7 +29,7 @@ def grep(analysis: Analysis, arguments: GrepArguments) -> Json:
     results: list[Json] = []
     files = arguments.files(analysis.workspace)
     try:
-        pattern = Pattern(arguments.pattern, literal=arguments.literal, case=arguments.case)
+        pattern = pattern_of(arguments.pattern, literal=arguments.literal, case=arguments.case)
         for page, spans in matches(analysis, pattern, files, arguments.limit + 1):
             room = arguments.limit + 1 - len(results)
             results += (_describe(page, *span, arguments.context_lines) for span in spans[:room])

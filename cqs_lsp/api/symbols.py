@@ -1,7 +1,7 @@
 """`cqs.symbols`."""
 
 from bisect import insort
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache
 
 from pydantic import Field
@@ -12,7 +12,7 @@ from cqs_lsp.api.excerpts import Page
 from cqs_lsp.api.filters import Filters, Kinds
 from cqs_lsp.api.items import Json
 from cqs_lsp.languages.outlines import Outlined, outline_language
-from cqs_lsp.search.patterns import BadPattern, Case, Pattern
+from cqs_lsp.search.patterns import BadPattern, Case, pattern_of
 from cqs_lsp.search.zones import Zone, zone_of
 from cqs_lsp.workspace.files import File
 from cqs_lsp.workspace.index import FILES_WORTH_WORKERS
@@ -62,8 +62,8 @@ class NameQuery:
     def __init__(self, text: str, *, regex: bool, case: Case) -> None:
         container, _, name = ("", "", text) if regex else text.replace("::", ".").rpartition(".")
         self._is_empty = not text
-        self._name = Pattern(name, literal=not regex, case=case)
-        self._container = Pattern(container, literal=True, case=case) if container else None
+        self._name = pattern_of(name, literal=not regex, case=case)
+        self._container = pattern_of(container, literal=True, case=case) if container else None
         self._distance = cache(self._distance_of)
 
     def pages(self, analysis: Analysis, files: list[File]) -> Iterator[tuple[Rank, Page]]:
@@ -75,7 +75,7 @@ class NameQuery:
         for file in files:
             analysis.checkpoint()
             if self._is_empty or file.summary is None:
-                if self._may_be_in(workspace.source, file):
+                if self._is_empty or self._name.may_match(workspace.source(file)):
                     offers.append(((0, 0, 0), file.path))
             elif names := self._name.lines(f"{file.summary.keys}\n{file.summary.inner_names}"):
                 zone = zone_of(workspace.relative(file.path))
@@ -92,11 +92,6 @@ class NameQuery:
         for entry in page.entries(lambda name: self._distance(name) < _NO_MATCH):
             if container is None or container.spans(entry.container or "", 1):
                 yield self._rank(entry.name, zone), entry
-
-    def _may_be_in(self, source: Callable[[File], bytes], file: File) -> bool:
-        if self._is_empty or not self._name.is_literal:
-            return True
-        return bool(self._name.spans(source(file).decode(), 1))
 
     def _rank(self, name: str, zone: Zone) -> Rank:
         return self._distance(name), zone, len(name)
