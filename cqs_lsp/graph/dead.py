@@ -93,7 +93,7 @@ class DeadCode:
         codebase, overrides = self._codebase, self._codebase.resolver.overrides
         for node in list(life.unreached):
             codebase.checkpoint()
-            relatives = [*codebase.group(node)]
+            relatives = [part for part in codebase.group(node) if part not in life.unreached]
             if node.owner is not None:
                 relatives += [*overrides.overridden(node), *overrides.overriders(node)]
                 relatives += self._links.joined_with(node)

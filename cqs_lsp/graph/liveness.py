@@ -200,16 +200,20 @@ class Liveness:
                 if is_loose or node.owner or node.definition.receiver or not self._is_of_value(use):
                     self.follow(user, node)
         elif wanted:
-            for node in self._in_unfound_module(use, wanted):
+            for node in self._mistaken(use, wanted):
                 self.follow(user, node)
             for node in links.relatives_among(use.unit, use.row, list(wanted)):
                 self.follow(user, node)
 
-    def _in_unfound_module(self, use: Use, wanted: set[Symbol]) -> list[Symbol]:
-        """A search path that is set at run time may lead an "outside" import to our file."""
-        outside = self._resolver.bind(use.unit, use.row).value
+    def _mistaken(self, use: Use, wanted: set[Symbol]) -> list[Symbol]:
+        """What a use may mean though it seems not to: a macro, a name that only expanding one
+        brings into scope, or our own file, found through a search path that is set at run time."""
+        binding = self._resolver.bind(use.unit, use.row)
+        outside = binding.value
+        if use.form == x.NAME and not binding.hits and not binding.via:
+            return [node for node in wanted if not node.owner]
         if not isinstance(outside, Outside):
-            return []
+            return [node for node in wanted if node.definition.kind == "macro"]
         module = re.split(r"[./]", outside.name)[-2:][0]
         return [
             node

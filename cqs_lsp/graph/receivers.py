@@ -25,7 +25,12 @@ class Receivers:
             is_registered = hooks.registrars(type_) or any(
                 map(hooks.registrars, codebase.members(type_))
             )
-            if is_registered or hooks.outside_base(type_) or type_.definition.kind != "class":
+            lineage = codebase.resolver.hierarchy.lineage(type_)
+            has_outside_base = lineage.others or any(
+                base.symbol.unit.is_prelude and base.symbol.name != type_.unit.language.root_type
+                for base in lineage.ancestors
+            )
+            if is_registered or has_outside_base or type_.definition.kind != "class":
                 self._is_made_unseen[junction] = True
             else:
                 members = (m for m in codebase.members(type_) if not m.definition.flags & STATIC)

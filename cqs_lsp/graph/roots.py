@@ -10,6 +10,7 @@ from cqs_lsp.graph.hooks import Hooks
 from cqs_lsp.graph.nodes import DATA_KINDS, RUNNING_KINDS, FileNodes
 from cqs_lsp.graph.public import PublicApi
 from cqs_lsp.languages.conventions import Declared
+from cqs_lsp.resolve.types import Outside
 from cqs_lsp.resolve.units import Symbol
 
 Standing = Literal[
@@ -105,6 +106,12 @@ class Roots:
             return "held"
         if symbol.owner is not None and self._hooks.is_hook(symbol) == "surely":
             return "held"
+        type_ = codebase.type_of(symbol)
+        for base in codebase.resolver.hierarchy.lineage(type_).others if type_ else ():
+            if isinstance(base, Outside) and file.conventions.is_standard_member(
+                base.name, symbol.name
+            ):
+                return "held"
         if definition.flags & OVERRIDE and not codebase.resolver.overrides.overridden(symbol):
             return "held"
         owner = symbol.owner

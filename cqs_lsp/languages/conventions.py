@@ -169,6 +169,10 @@ class Conventions:
     def is_special(self, declared: Declared) -> bool:
         return self.special_methods.fullmatch(declared.name) is not None
 
+    def is_standard_member(self, base: str, name: str) -> bool:
+        """Whether the standard library is known to have a member beside a base's dotted name."""
+        return False
+
     # Public API
 
     def visibility(self, declared: Declared) -> Visibility:

@@ -52,7 +52,7 @@ CASES = {
     },
     "registration, outside bases and serialised fields": {
         "app.py": """
-            import dataclasses, logging, web
+            import dataclasses, logging, textwrap, web
             @web.route("/")
             def index(): ...
             @dataclasses.dataclass
@@ -60,10 +60,12 @@ CASES = {
                 size: int
             class Handler(logging.Handler):
                 def emit(self, record): ...
+            class Wrapper(textwrap.TextWrapper):
+                def _split(self, text): ...
             class Plugin:
                 def __init_subclass__(cls): ...
             class Found(Plugin): ...
-            Handler(Row)
+            Handler(Row, Wrapper)
         """
     },
     "names in strings, templates, manifests and prefixes": {

@@ -1,7 +1,10 @@
 """Python's tests (pytest, unittest), entry points and public API."""
 
 import re
+import sys
+import sysconfig
 from collections.abc import Sequence
+from pathlib import Path
 
 from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.records import PROVIDER
@@ -106,6 +109,15 @@ class PythonConventions(Conventions):
             return False
         is_hook = name.startswith(_HOOK_PREFIXES) or name in ("pytestmark", "load_tests")
         return is_hook or (name.startswith("__") and name.endswith("__"))
+
+    def is_standard_member(self, base: str, name: str) -> bool:
+        """Our own interpreter's library stands in for the project's. It is read, never imported."""
+        module = base.partition(".")[0]
+        if module not in sys.stdlib_module_names:
+            return False
+        library = Path(sysconfig.get_path("stdlib"))
+        paths = [*library.glob(f"{module}.py"), *library.glob(f"{module}/*.py")]
+        return any(f"def {name}(".encode() in path.read_bytes() for path in paths)
 
     def visibility(self, declared: Declared) -> Visibility:
         name = declared.name
