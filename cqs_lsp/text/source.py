@@ -1,6 +1,7 @@
 """Turns a file's bytes, or an editor's text, into source."""
 
 import codecs
+from contextlib import suppress
 
 BINARY_PROBE_BYTES = 8192
 _WIDE_BOMS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
@@ -13,9 +14,11 @@ def is_binary(content: bytes) -> bool:
 def source_of_file(content: bytes) -> bytes:
     if content.isascii():  # already source, and most files are
         return _with_plain_line_ends(content)
+    with suppress(UnicodeDecodeError):  # spares the CLI a slow import
+        return source_of_text(content.decode("utf-8-sig"))
     from bs4.dammit import UnicodeDammit
 
-    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252", "latin-1"])
+    text = UnicodeDammit(content, user_encodings=["windows-1252", "latin-1"])
     return source_of_text(text.unicode_markup or "")
 
 
