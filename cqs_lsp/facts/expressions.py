@@ -33,6 +33,7 @@ WRITE: Final = 1 << 5
 IMPORT: Final = 1 << 6  # part of an import or export
 CONSTRUCT: Final = 1 << 7  # names a type but means the constructor that the call picks
 SHORTHAND: Final = 1 << 8  # one word that is both a key and a value, as in `{x}`
+ON_CONSTANT: Final = 1 << 11  # a method whose receiver is a constant
 KEY: Final = 1 << 14  # a member of a record's literal, but a plain name in a collection's
 INACTIVE_USE: Final = 1 << 16  # in a branch of conditional compilation that is off by default
 QUALIFIER: Final = 1 << 17  # before a dot, where a value yields to its type of the same name

@@ -62,6 +62,7 @@ TEST: Final = 1 << 13
 ENTRY: Final = 1 << 14  # run by the language or a framework, not by a call
 ANONYMOUS: Final = 1 << 15  # its name is ours and does not stand in the source
 ASSIGNED: Final = 1 << 16  # a member only by assignment: it yields to an inherited declaration
+READ_ONLY: Final = 1 << 17  # the overload of a method that serves a constant receiver
 NESTED_ONLY: Final = 1 << 18  # a member of its module only to that module and those inside it
 INACTIVE: Final = 1 << 19  # in a branch of conditional compilation that is off by default
 FIRST_LANGUAGE_FLAG: Final = 1 << 20  # this and higher bits mean what a language says

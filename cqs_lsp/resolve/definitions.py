@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.keys import definition_key
-from cqs_lsp.facts.records import ANONYMOUS, PRIVATE
+from cqs_lsp.facts.records import ANONYMOUS, INACTIVE, PRIVATE
 from cqs_lsp.resolve.resolver import Resolver
 from cqs_lsp.resolve.types import Certainty
 from cqs_lsp.resolve.units import Symbol, Unit, Use
@@ -76,6 +76,15 @@ def definitions_of(resolver: Resolver, meaning: Meaning) -> list[Symbol]:
     if meaning.certainty == "possible":
         return meaning.symbols
     groups = resolver.groups
+    bodies = [
+        s for s in meaning.symbols if s.unit.language.header_suffixes and not s.is_declaration
+    ]
+    if bodies:  # those that the includes reach, rather than every platform's
+        return (
+            bodies
+            if any(s.definition.flags & INACTIVE for s in bodies)
+            else groups.principal(bodies)
+        )
     whole = dict.fromkeys(member for symbol in meaning.symbols for member in groups.of(symbol))
     return groups.principal(list(whole))
 

@@ -103,4 +103,5 @@ class Groups:
         if is_extension or (ours.kind in FUNCTION_KINDS and theirs.kind in FUNCTION_KINDS):
             key = self._resolver.overloads.signature_key
             return key(Hit(symbol)) == key(Hit(other))
-        return FUNCTION_KINDS.isdisjoint((ours.kind, theirs.kind))
+        kinds = ours.kind, theirs.kind
+        return FUNCTION_KINDS.isdisjoint(kinds) or "macro" in kinds

@@ -6,9 +6,10 @@ definitions of one name are the same thing only where includes or linkage connec
 
 from typing import TYPE_CHECKING
 
+from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.expressions import Expr
 from cqs_lsp.facts.keys import definition_key
-from cqs_lsp.facts.records import EXPORTED, OTHER, TYPE_KINDS
+from cqs_lsp.facts.records import EXPORTED, INACTIVE, OTHER, TYPE_KINDS
 from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.types import UNBOUND, Binding, Instance, Module, Namespace
 from cqs_lsp.resolve.units import Symbol, Unit
@@ -23,22 +24,30 @@ class Includes:
     def __init__(self, resolver: "Resolver") -> None:
         self._resolver = resolver
         self._closures: dict[str, dict[str, Unit]] = {}
+        self._always_included: dict[str, int] = {}  # how many, at the start of each closure
         self._visible: dict[tuple[str, str], dict[str, list[Symbol]]] = {}
         self._opening: dict[str, list[Unit]] = {}
 
     def closure(self, unit: Unit) -> dict[str, Unit]:
         """The file and all that it includes, by path."""
         if unit.path not in self._closures:
-            resolver, found, waiting = self._resolver, {unit.path: unit}, [unit]
-            for current in waiting:
-                for expr in current.scopes[0].reexports:
-                    module = resolver.bind(current, expr).value
-                    if isinstance(module, Module) and module.path not in found:
+            found = {unit.path: unit}
+            self._follow(found, unless=x.INACTIVE_USE)
+            self._always_included[unit.path] = len(found)
+            self._follow(found, unless=0)
+            self._closures[unit.path] = found
+        return self._closures[unit.path]
+
+    def _follow(self, found: dict[str, Unit], unless: int) -> None:
+        resolver, waiting = self._resolver, list(found.values())
+        for current in waiting:
+            for use in current.scopes[0].reexports:
+                module = resolver.bind(current, use).value
+                if isinstance(module, Module) and module.path not in found:
+                    if not current.uses[use + x.USE_TRAITS] & unless:
                         if included := resolver.unit(module.path):
                             found[module.path] = included
                             waiting.append(included)
-            self._closures[unit.path] = found
-        return self._closures[unit.path]
 
     def find(self, namespace: str, request: Request) -> Binding | None:
         """What the file and its includes put in a namespace, `using` directives included."""
@@ -58,7 +67,9 @@ class Includes:
         key = user.path, name
         if key not in self._visible:
             by_namespace = self._visible[key] = {}
-            for unit in self.closure(user).values():
+            for place, unit in enumerate(self.closure(user).values()):
+                if by_namespace and place == self._always_included[user.path]:
+                    break  # the rest serve other platforms, and would repeat it
                 for symbol in unit.symbols_named(name) if name in unit.named else ():
                     namespace = symbol.scope.namespace
                     if namespace is not None and symbol.definition.kind != "extension":
@@ -142,7 +153,7 @@ class Includes:
             return True
         kind = symbol.definition.kind
         if symbol.definition.flags & other.definition.flags & EXPORTED:
-            if kind == "namespace" or symbol.is_declaration or other.is_declaration:
+            if kind == "namespace" or any(_looks_outward(s, namesakes) for s in (symbol, other)):
                 return True
             if kind in _LINKED_KINDS:  # one body for each platform
                 if any(s.is_declaration and _is_header(s.unit) for s in namesakes):
@@ -156,6 +167,12 @@ class Includes:
 
 def _is_header(unit: Unit) -> bool:
     return unit.path.endswith(unit.language.header_suffixes)
+
+
+def _looks_outward(symbol: Symbol, namesakes: list[Symbol]) -> bool:
+    """A declaration, unless it only announces what its own source file goes on to define."""
+    own = (s for s in namesakes if s.unit is symbol.unit and not _is_header(s.unit))
+    return symbol.is_declaration and all(s.is_declaration for s in own)
 
 
 def _namespaces_around(unit: Unit, index: int) -> list[str]:
@@ -174,7 +191,9 @@ def _meant(symbols: list[Symbol], request: Request) -> list[Symbol]:
         return symbols
     symbols = [s for s in symbols if s.definition.space & request.traits]
     types = [s for s in symbols if s.definition.kind in TYPE_KINDS]
-    if len(types) < len(symbols) and not (types and request.traits & OTHER):
-        others = [s for s in symbols if s not in types]
+    others = [s for s in symbols if s not in types]
+    if types and all(s.definition.flags & INACTIVE for s in others):
+        others = []
+    if others and not (types and request.traits & OTHER):
         return others[:1] if others[0].definition.kind == "namespace" else others
     return [s for s in types if not s.is_declaration] or types

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.expressions import Expr
-from cqs_lsp.facts.records import FUNCTION_KINDS, OPTIONAL, PRIVATE, VARIADIC
+from cqs_lsp.facts.records import FUNCTION_KINDS, OPTIONAL, PRIVATE, READ_ONLY, VARIADIC
 from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.types import (
     NOTHING,
@@ -59,6 +60,8 @@ class Overloads:
             others = [hit for hit in hits if hit.symbol.definition.kind not in FUNCTION_KINDS]
             return [hit for hit, _ in fitting] or others
         given = [self._resolver.type_of(unit, argument) for argument in unit.operands(call)[1:]]
+        callee = unit.expressions[2 - call]
+        is_on_constant = callee > 0 and bool(unit.uses[callee + x.USE_TRAITS] & x.ON_CONSTANT)
         scores = [
             (
                 sum(
@@ -68,6 +71,7 @@ class Overloads:
                 ),
                 self._is_inferable(hit),
                 -pairing.slack,
+                bool(hit.symbol.definition.flags & READ_ONLY) == is_on_constant,
             )
             for hit, pairing in fitting
         ]
