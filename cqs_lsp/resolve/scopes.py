@@ -14,6 +14,7 @@ from cqs_lsp.resolve.types import (
     UNBOUND,
     UNFINISHED,
     UNKNOWN,
+    VAGUE,
     Binding,
     Hit,
     Outside,
@@ -233,7 +234,7 @@ class Scopes:
         for path in (unit.path, *unit.language.provider_files(unit.path, project)):
             if hits := providing(resolver.modules.member_of_file(path, request)):
                 return Binding(hits)
-        return Binding(value=Outside(request.name, is_instance=True))
+        return Binding(value=VAGUE)  # a plugin's fixture, or whatever `parametrize` gives
 
 
 def _has_arity(definition: Definition, request: Request) -> bool:
