@@ -5,13 +5,16 @@ import { type ImpactGraph, layOut, type Node } from "./impactGraph";
 import { fullName, identity, OPEN_COMMAND, pathAndLine } from "./items";
 import type { Impact } from "./protocol";
 
+/** A picture shrinks to fit its panel, but no further than this; then it scrolls. */
+const SMALLEST_SCALE = 0.75;
+
 function escape(text: string): string {
   return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
 function nodeLink({ item, role, possible, x = 0, y = 0, width, height }: Node): string {
   const place = { uri: item.uri, selectionRange: item.selectionRange };
-  const options = { viewColumn: vscode.ViewColumn.One };
+  const options = { viewColumn: vscode.ViewColumn.Beside };
   // VS Code decodes a command link's arguments twice, and `uri` holds escapes of its own.
   const query = encodeURIComponent(encodeURIComponent(JSON.stringify([place, options])));
   const box = `left:${x - width / 2}px;top:${y - height / 2}px;width:${width}px;height:${height}px`;
@@ -28,16 +31,13 @@ function picture(graph: ImpactGraph): string {
     const points = graph.edge(edge).points?.map(({ x, y }) => `${x},${y}`) ?? [];
     return `<polyline points="${points.join(" ")}" marker-end="url(#arrow)"/>`;
   });
-  return `<div class="graph" style="width:${width}px;height:${height}px">
-    <svg aria-hidden="true">
-      <marker id="arrow" refX="7" refY="3.5" markerWidth="7" markerHeight="7" orient="auto">
-        <path d="M0,0 L7,3.5 L0,7 z"/></marker>
-      ${arrows.join("")}
-    </svg>
-    ${graph
-      .nodes()
-      .map((id) => nodeLink(graph.node(id)))
-      .join("")}</div>`;
+  const nodes = graph.nodes().map((id) => nodeLink(graph.node(id)));
+  return `<svg viewBox="0 0 ${width} ${height}"
+    style="min-width:${width * SMALLEST_SCALE}px;max-width:${width}px">
+    <marker id="arrow" refX="7" refY="3.5" markerWidth="7" markerHeight="7" orient="auto">
+      <path d="M0,0 L7,3.5 L0,7 z"/></marker>
+    ${arrows.join("")}
+    <foreignObject width="${width}" height="${height}">${nodes.join("")}</foreignObject></svg>`;
 }
 
 function body(impact: Impact): string {
@@ -71,7 +71,7 @@ export class ImpactPanel implements vscode.Disposable {
       this.panel = vscode.window.createWebviewPanel(
         "cqs-lsp.impactGraph",
         "Impact",
-        vscode.ViewColumn.Beside,
+        vscode.ViewColumn.Active,
         {
           enableCommandUris: [OPEN_COMMAND],
           localResourceRoots: [this.media],

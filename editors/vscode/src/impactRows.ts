@@ -5,7 +5,7 @@ import { pathAndLine, stepsToChange } from "./items";
 import type { Affected, Impact } from "./protocol";
 import { groupBy, groupRow, itemRow, remarkRow, type Row } from "./tree";
 
-/** Longer groups start folded, so that the tests below them stay in sight. */
+/** Longer and deeper groups start folded, so that the tests below them stay in sight. */
 const LONGEST_OPEN_GROUP = 10;
 
 function affectedRow(affected: Affected): Row {
@@ -46,7 +46,7 @@ export function impactRows(impact: Impact): Row[] {
       groupRow(
         depth === 1 ? "Direct callers" : `Callers at depth ${depth}`,
         group.map(affectedRow),
-        depth === 1 || group.length <= LONGEST_OPEN_GROUP,
+        depth === 1 || (depth === 2 && group.length <= LONGEST_OPEN_GROUP),
       ),
     ),
     groupRow("Tests", tests.map(affectedRow)),

@@ -56,7 +56,7 @@ export interface Status {
   model: string | null;
   /** Null until the model is loaded. */
   device: string | null;
-  search: { vectors: number; pendingVectors: number; problem: string | null };
+  search: { pendingFiles: number; vectors: number; pendingVectors: number; problem: string | null };
 }
 
 export interface Target {

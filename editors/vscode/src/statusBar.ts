@@ -11,6 +11,7 @@ export const MENU_COMMAND = "cqs-lsp.menu";
 const RECHECK_MS = 3000;
 
 function isSettled({ model, device, search }: Status): boolean {
+  if (search.pendingFiles) return false;
   return !model || search.problem !== null || (device !== null && !search.pendingVectors);
 }
 
