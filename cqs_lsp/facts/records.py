@@ -65,7 +65,8 @@ ASSIGNED: Final = 1 << 16  # a member only by assignment: it yields to an inheri
 READ_ONLY: Final = 1 << 17  # the overload of a method that serves a constant receiver
 NESTED_ONLY: Final = 1 << 18  # a member of its module only to that module and those inside it
 INACTIVE: Final = 1 << 19  # in a branch of conditional compilation that is off by default
-FIRST_LANGUAGE_FLAG: Final = 1 << 20  # this and higher bits mean what a language says
+NEVER_NULL: Final = 1 << 20  # a parameter that takes no null, unless its type is a variable
+FIRST_LANGUAGE_FLAG: Final = 1 << 24  # this and higher bits mean what a language says
 
 
 class Definition(Struct, array_like=True, omit_defaults=True, gc=False):

@@ -51,7 +51,8 @@ def _tied_to(
             yield from _sharing_a_word(resolver, symbol, checkpoint)
     if definition.kind in TYPE_KINDS:
         for part in resolver.hierarchy.parts(symbol):
-            yield from part.unit.constructors(part.definition.body)
+            constructors = part.unit.constructors(part.definition.body)
+            yield from (one for one in constructors if not one.definition.flags & ANONYMOUS)
     elif definition.kind == "constructor":
         yield from filter(None, [resolver.hierarchy.type_of_member(symbol)])
     elif definition.kind == "parameter":

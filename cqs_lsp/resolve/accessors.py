@@ -29,7 +29,7 @@ def properties_of(method: str) -> list[str]:
     if not (match := _ACCESSOR.fullmatch(method)):
         return []
     plain = _LEADING_CAPITALS.sub(lambda capitals: capitals[0].lower(), match[2])
-    return {"get": [plain, match[2]], "set": [plain, f"is{match[2]}"], "is": [method]}[match[1]]
+    return {"get": [plain], "set": [plain, f"is{match[2]}"], "is": [method]}[match[1]]
 
 
 def through_accessor(resolver: "Resolver", receiver: Type, request: Request) -> Binding | None:
@@ -46,7 +46,9 @@ def through_accessor(resolver: "Resolver", receiver: Type, request: Request) -> 
                 return Binding(tuple(hits), Signature(resolver.inference.of_hits(hits), ()))
     elif unit.language.accessors == "properties" and request.traits & VALUE:
         getter, setter = accessors_of(request.name)
-        for hit in found(getter, CALLABLE):
+        if request.name not in properties_of(getter):
+            return None  # `Type.A` does not mean `getType().A`
+        for hit in found(getter, CALLABLE) or found(f"get{request.name.upper()}", CALLABLE):
             if not hit.symbol.definition.parameters:
                 setters = found(setter, CALLABLE) if request.traits & x.WRITE else []
                 hits = [s for s in setters if len(s.symbol.definition.parameters) == 1] or [hit]

@@ -95,7 +95,8 @@ class Groups:
             return False
         if language.redeclaration_shadows and ours.visible_from != theirs.visible_from:
             return False
-        if language.arity_names_types and len(ours.type_parameters) != len(theirs.type_parameters):
+        is_counted = language.arity_names_types or language.implicit_receivers
+        if is_counted and len(ours.type_parameters) != len(theirs.type_parameters):
             return False
         if not (language.overloads and other.unit.language.overloads):
             return (ours.flags ^ theirs.flags) & STATIC == 0

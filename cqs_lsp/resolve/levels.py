@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from cqs_lsp.facts.records import FILE_LOCAL, STATIC, TYPE
+from cqs_lsp.facts.records import FILE_LOCAL, STATIC, TYPE, VALUE
 from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.types import NOTHING, Binding, Hit, Instance, Meta, Namespace, Type
 from cqs_lsp.resolve.units import Symbol
@@ -40,9 +40,14 @@ class Levels:
         unit, name, at = self._request.unit, self._request.name, self._request.at
         by_scope = unit.by_scope(name)
         for index in self._scopes if by_scope else ():
-            if index in by_scope and unit.scopes[index].kind != "class":
-                symbols = unit.symbols_in(index, name)
-                yield self._level([s for s in symbols if s.definition.visible_from <= at])
+            symbols = unit.symbols_in(index, name) if index in by_scope else []
+            if symbols and unit.scopes[index].kind == "class":
+                # A property that the header declares is a parameter there.
+                end = unit.definitions[unit.scopes[index].owner].header_end
+                symbols = [s for s in symbols if max(at, s.definition.at) < end]
+            visible = [s for s in symbols if s.definition.visible_from <= at]
+            variables = [s for s in visible if s.definition.space == VALUE]
+            yield self._level([s for s in visible if s not in variables[:-1]])
 
     def receivers(self) -> Iterator[Type]:
         """What `this` could be: of each lambda, extension and type around, and their companions."""
@@ -56,7 +61,8 @@ class Levels:
             if scope.kind == "class":
                 owner = unit.symbol(scope.owner)
                 own = hierarchy.self_type(owner)
-                yield Meta(own) if is_static and owner.definition.kind != "object" else own
+                is_unmade = is_static or self._request.at < owner.definition.header_end
+                yield Meta(own) if is_unmade and owner.definition.kind != "object" else own
                 is_static |= bool(owner.definition.flags & STATIC)
                 if isinstance(own, Instance):
                     ancestors = hierarchy.lineage(own.symbol).ancestors

@@ -9,6 +9,7 @@ from cqs_lsp.resolve.types import (
     Function,
     Instance,
     Meta,
+    Outside,
     Signature,
     Tuple,
     Type,
@@ -63,6 +64,8 @@ def also(resolver: "Resolver", value: Type, tested: Type) -> Type:
     if not is_known(tested):
         return union((value, tested))
     as_ancestor = resolver.hierarchy.as_ancestor
+    if isinstance(value, Outside) and value.name and isinstance(tested, Instance):
+        return union((tested, value))
     if not isinstance(value, Instance) or value.symbol.unit.is_prelude:
         return tested
     if isinstance(tested, Instance):

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.expressions import Expr
-from cqs_lsp.facts.records import FUNCTION_KINDS, OPTIONAL, PRIVATE, READ_ONLY, VARIADIC
+from cqs_lsp.facts.records import FUNCTION_KINDS, NEVER_NULL, OPTIONAL, PRIVATE, READ_ONLY, VARIADIC
 from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.types import (
     NOTHING,
@@ -144,7 +144,10 @@ class Overloads:
         return (isinstance(type_, Variable) and self._resolver.hierarchy.bound(type_)) or type_
 
     def _fit_parameter(self, hit: Hit, parameter: Symbol, given: Type, unit: Unit) -> int:
-        wanted = substitute(self._resolver.calls.parameter_type(parameter), hit.generics)
+        declared = self._resolver.calls.parameter_type(parameter)
+        if given is NOTHING and parameter.definition.flags & NEVER_NULL:
+            return UNTOLD if isinstance(declared, Variable) else UNLIKELY
+        wanted = substitute(declared, hit.generics)
         fit = self.fit(wanted, given, unit)
         if fit <= PERHAPS and unit.language.conversion_method:
             fit = max([fit, *self._fit_converted(wanted, given, unit)])
@@ -288,5 +291,5 @@ def _spelled(type_: Type) -> str:
     if isinstance(type_, Instance) and type_.arguments:
         return f"{type_.symbol.name}<{','.join(map(_spelled, type_.arguments))}>"
     if isinstance(type_, Signature):
-        return f"({','.join(map(_spelled, type_.parameters))})"
+        return f"({','.join(_spelled(parameter) or '?' for parameter in type_.parameters)})"
     return name_of(type_)

@@ -7,23 +7,21 @@ The first level at which the arguments fit wins. If none is sure to, the likelie
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.records import (
     ANY,
     CALLABLE,
     FUNCTION_KINDS,
-    INACTIVE,
     OTHER,
-    OVERRIDE,
-    PRIVATE,
     STATIC,
     TYPE,
     VALUE,
 )
 from cqs_lsp.resolve.levels import Levels
-from cqs_lsp.resolve.overloads import EXACT, IMPOSSIBLE, PERHAPS, UNLIKELY, UNTOLD
+from cqs_lsp.resolve.overloads import PERHAPS, UNLIKELY, UNTOLD
+from cqs_lsp.resolve.ratings import OUT_OF_REACH, Rater, Rating
 from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.types import (
     NOTHING,
@@ -48,23 +46,9 @@ from cqs_lsp.resolve.types import (
     name_of,
     options_of,
 )
-from cqs_lsp.resolve.units import Symbol
 
 if TYPE_CHECKING:
     from cqs_lsp.resolve.resolver import Resolver
-
-MISCOUNTED = IMPOSSIBLE - 1  # the arguments are too many or too few
-OUT_OF_REACH = IMPOSSIBLE - 2
-
-
-class Rating(NamedTuple):
-    worst: int  # the fit of the receiver or of an argument
-    total: int = 0
-    tightness: int = 0  # less for each parameter that is left to its default
-
-    @property
-    def order(self) -> tuple[int, int, int]:
-        return min(self.worst, PERHAPS + 1), self.total, self.tightness
 
 
 class Lookup:
@@ -73,7 +57,7 @@ class Lookup:
     def __init__(self, resolver: "Resolver", request: Request) -> None:
         self._resolver, self._request = resolver, request
         self._spaces = request.traits & ANY
-        self._is_call = bool(request.call and request.traits & CALLABLE)
+        self._rater = Rater(resolver, request, self._invoke)
         if self._spaces == VALUE:
             self._spaces |= TYPE  # a type's name stands for its companion
         self._levels = Levels(resolver, request, self._spaces)
@@ -97,7 +81,9 @@ class Lookup:
         if request.traits & ANY == VALUE | TYPE and not request.unit.is_prelude:
             if package := self._resolver.modules.in_namespace("", request):
                 return package
-        return UNBOUND if self._may_be_unknown else Binding(value=Outside(request.name))
+        if self._may_be_unknown:
+            return UNBOUND
+        return Binding(value=Outside(request.name), is_partial=bool(self._likeliest[1].hits))
 
     def member(self, receiver: Type) -> Binding:
         resolver, request = self._resolver, self._request
@@ -116,7 +102,8 @@ class Lookup:
         if self._may_be_unknown:
             return UNBOUND
         # It may be a library's extension, or need a smart cast that was not seen.
-        is_doubtful = missing.hits or missing is UNBOUND or name_of(receiver) == "Object"
+        is_unfit = missing.hits or self._likeliest[1].symbols
+        is_doubtful = is_unfit or missing is UNBOUND or name_of(receiver) == "Object"
         return OPAQUE if is_doubtful else missing
 
     def _label(self) -> Binding:
@@ -156,7 +143,7 @@ class Lookup:
             elif level.hits and (found := self._offer(level)):
                 return found
         if self._spaces != TYPE and not isinstance(receiver, Super):
-            receiver = self._companion(receiver) or receiver
+            receiver = self._rater.companion(receiver) or receiver
             for level, is_near in self._extensions:
                 if not level.hits and is_spelled and self._likeliest[0] < UNLIKELY:
                     self._may_be_outside, self._may_be_unknown = True, False
@@ -191,7 +178,7 @@ class Lookup:
         if definition.receiver:
             return self._resolver.type_of(symbol.unit, definition.receiver)
         if (
-            self._is_call
+            self._rater.is_call
             and definition.space == VALUE
             and (definition.type or not symbol.is_shared)
         ):
@@ -223,7 +210,7 @@ class Lookup:
                 if receiver is UNKNOWN and isinstance(extended, Variable):
                     generics[extended.symbol] = UNKNOWN
                 hit = Hit(hit.symbol, receiver, generics)
-            if rating := self._rate(hit)[0]:
+            if rating := self._rater.rate(hit)[0]:
                 worst, total, tightness = rating
                 rated.append((Rating(min(worst, fit), total + fit, tightness), hit, None))
         return self._choose(rated, level)
@@ -240,13 +227,13 @@ class Lookup:
             )
         return True
 
-    # Rating
+    # Choosing
 
     def _offer(self, level: Binding) -> Binding | None:
         hits = [hit for hit in level.hits if not hit.symbol.definition.receiver]
-        if not self._is_call and self._spaces & VALUE:
+        if not self._rater.is_call and self._spaces & VALUE:
             hits = [hit for hit in hits if hit.symbol.definition.space & VALUE] or hits
-        ratings = ((hit, *self._rate(hit)) for hit in hits)
+        ratings = ((hit, *self._rater.rate(hit)) for hit in hits)
         return self._choose([(r, hit, value) for hit, r, value in ratings if r], level)
 
     def _choose(
@@ -260,75 +247,18 @@ class Lookup:
         if len(hits) > 1 and hits[0].symbol.definition.kind in FUNCTION_KINDS:
             hits = [hit for hit in hits if hit.symbol.definition.kind in FUNCTION_KINDS]
         binding = Binding(tuple(hits), value or level.value, level.via, level.is_partial)
+        if not binding.symbols and best.worst <= UNTOLD and self._has_near_miss():
+            return None
         if best.worst > PERHAPS:
             return binding
         if best.worst > self._likeliest[0]:
             self._likeliest = best.worst, binding
         return None
 
-    def _rate(self, hit: Hit) -> tuple[Rating | None, Type | None]:
-        """None if it cannot be meant. With it, what the use stands for if not the hit itself."""
-        resolver, request, definition = self._resolver, self._request, hit.symbol.definition
-        is_private = definition.flags & PRIVATE and hit.symbol.unit is not request.unit
-        if is_private or definition.flags & INACTIVE:
-            return Rating(OUT_OF_REACH), None
-        if not self._is_call:
-            if request.traits & TYPE or not definition.space & TYPE:
-                return Rating(EXACT), None
-            named = resolver.inference.of_symbol(hit.symbol)
-            return Rating(EXACT), self._companion(named)
-        if definition.kind in FUNCTION_KINDS:
-            return self._rate_function(hit), None
-        callee = resolver.inference.of_hits([hit])
-        if definition.space & CALLABLE:  # a record's component
-            return Rating(EXACT), Signature(callee, ())
-        rating = self._rate_value(callee)
-        if rating and rating.worst > PERHAPS:
-            return rating, None
-        invoked = self._invoke(self._companion(callee) or callee)
-        return (Rating(UNTOLD, UNTOLD), invoked) if invoked else (rating, None)
-
-    def _companion(self, named: Type) -> Type | None:
-        if isinstance(named, Meta) and isinstance(named.type, Instance):
-            return self._resolver.hierarchy.companion(named.type.symbol)
-        return None
-
-    def _rate_function(self, hit: Hit) -> Rating:
-        resolver, unit, call = self._resolver, self._request.unit, self._request.call
-        pairing = resolver.calls.pair(hit, unit, call)
-        if not pairing.fits and not any(
-            resolver.calls.pair(Hit(other, hit.receiver), unit, call).fits
-            for other in self._giving_defaults(hit.symbol)
-        ):
-            return Rating(MISCOUNTED)
-        fits = resolver.overloads.fits(hit, unit, call)
-        return Rating(min(fits, default=EXACT), sum(fits), -pairing.slack)
-
-    def _giving_defaults(self, function: Symbol) -> Sequence[Symbol]:
-        """An override has the default values of what it overrides."""
-        is_override = function.definition.flags & OVERRIDE
-        return self._resolver.overrides.overridden(function) if is_override else ()
-
-    def _rate_value(self, callee: Type) -> Rating | None:
-        match callee:
-            case Meta(Instance(symbol)):
-                constructors = self._resolver.calls.functions_of(callee)
-                if symbol.unit.is_prelude:
-                    return Rating(UNTOLD)
-                if constructors:
-                    return max(map(self._rate_function, constructors), key=lambda r: r.order)
-                count = len(self._request.unit.operands(self._request.call)) - 1
-                if symbol.definition.kind == "interface":  # it takes a lambda, if anything
-                    return Rating(PERHAPS if count == 1 else MISCOUNTED)
-                return Rating(MISCOUNTED if count else EXACT)
-            case Signature() | Function() | Meta():
-                return Rating(EXACT)
-            case Instance(symbol):
-                others = self._resolver.hierarchy.lineage(symbol).others
-                return Rating(EXACT) if any(type(o) is Signature for o in others) else None
-            case Outside(name) if name:
-                return Rating(MISCOUNTED)
-        return None if callee is NOTHING else Rating(UNLIKELY)
+    def _has_near_miss(self) -> bool:
+        """A member of the project's that may fit. A guess at the prelude's does not replace it."""
+        worst, binding = self._likeliest
+        return worst >= UNLIKELY and any(not s.definition.receiver for s in binding.symbols)
 
     def _invoke(self, callee: Type) -> Type | None:
         """The operator that runs when a value is called."""

@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING
 
 from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.keys import definition_key
-from cqs_lsp.facts.records import FUNCTION_KINDS, HIDDEN, INACTIVE, OTHER, PROVIDER, Definition
+from cqs_lsp.facts.records import (
+    FUNCTION_KINDS,
+    HIDDEN,
+    INACTIVE,
+    OTHER,
+    PRIVATE,
+    PROVIDER,
+    Definition,
+)
 from cqs_lsp.resolve.receivers import Lookup
 from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.types import (
@@ -18,6 +26,8 @@ from cqs_lsp.resolve.types import (
     Binding,
     Hit,
     Outside,
+    Type,
+    name_of,
     options_of,
 )
 from cqs_lsp.resolve.units import Symbol, Unit
@@ -52,7 +62,10 @@ class Scopes:
                         return binding
             if scope.kind == "class" and class_scope == "implicit":
                 own = resolver.hierarchy.self_type(unit.symbol(scope.owner))
-                if (binding := resolver.members.find_plain(own, request)).hits:
+                binding = resolver.members.find_plain(own, request)
+                if binding.hits and _is_inherited_private(binding.hits[0].symbol, own, unit):
+                    request.rejected = request.rejected or binding.hits
+                elif binding.hits:
                     return binding
             elif is_textual and scope.namespace is not None:
                 pass  # its own names compete with those of its includes
@@ -235,6 +248,15 @@ class Scopes:
             if hits := providing(resolver.modules.member_of_file(path, request)):
                 return Binding(hits)
         return Binding(value=VAGUE)  # a plugin's fixture, or whatever `parametrize` gives
+
+
+def _is_inherited_private(member: Symbol, own: Type, user: Unit) -> bool:
+    """A base's private member does not hide a name further out."""
+    if not member.definition.flags & PRIVATE or user.language.private_members_dispatch:
+        return False
+    return (
+        member.unit is not user and member.owner is not None and member.owner.name != name_of(own)
+    )
 
 
 def _has_arity(definition: Definition, request: Request) -> bool:
