@@ -1,15 +1,20 @@
 """Lowers variables, fields and functions."""
 
+import re
+from bisect import bisect_left
+
 from tree_sitter import Node
 
 from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.expressions import Expr
 from cqs_lsp.facts.records import (
+    CALLABLE,
     DECLARATION,
     ENTRY,
     EXPORTED,
     OTHER,
     OVERRIDE,
+    READ_ONLY,
     STATIC,
     TYPE,
     VALUE,
@@ -21,7 +26,9 @@ from cqs_lsp.languages.c.records import KINDS, RecordLowering
 from cqs_lsp.languages.c.types import Declarator
 
 MAINS = frozenset({"main", "wmain", "_tmain", "WinMain", "wWinMain", "DllMain"})
-_RUN_BY_LOADER = (b"constructor", b"destructor", b"used", b"section")
+_KEPT_BY_ATTRIBUTE = re.compile(
+    rb"(?:__attribute__|\[\[)[^;{}]*(?:constructor|destructor|\b_*used|section|dllexport|interrupt)"
+)
 _CONSTANT = frozenset({"const", "constexpr"})
 
 
@@ -134,11 +141,25 @@ class DeclarationLowering(RecordLowering):
         return 0 if type_ else value
 
     def _link(self, definition: Definition, specifiers: set[str]) -> None:
+        self._take_in_macros(definition)
+        head_end = definition.header_end or definition.end
+        if _KEPT_BY_ATTRIBUTE.search(self.source, definition.start, head_end):
+            definition.flags |= ENTRY
         if "static" in specifiers:
             if self.scopes[definition.scope].kind == "class":
                 definition.flags |= STATIC
             else:
                 definition.flags &= ~EXPORTED
+
+    def _take_in_macros(self, definition: Definition) -> None:
+        """What was blanked just before a declaration is part of it, as `API` is."""
+        blanked, text = self.prepared.blanked, self.prepared.text
+        index = 0 if self.is_in_fragment else bisect_left(blanked, (definition.start,))
+        while index and (macro := blanked[index - 1]).role == "words":
+            gap = text[macro.at + len(macro.text) : definition.start]
+            if gap.strip() or gap.count(b"\n") > macro.text.startswith((b"__attr", b"[[")):
+                break
+            definition.start, index = macro.at, index - 1
 
     def _local_function(self, node: Node, declarator: Declarator, function: Node) -> None:
         """In a function, `Lock held(mutex);` is a variable whatever the grammar thinks."""
@@ -198,12 +219,14 @@ class DeclarationLowering(RecordLowering):
             definition.header_end = body.start_byte if body else node.end_byte
             self._flag(definition, node, function)
             self.enter("function", index)
+            outer, self.constants = self.constants, {"this": bool(definition.flags & READ_ONLY)}
             self.mark(function.end_byte)
             definition.parameters = self.parameters(function.child_by_field_name("parameters"))
             self.after_parameters(function, definition)
             if node.type == "function_definition":
                 self._before_body(node, definition)
                 self.function_body(body, definition)
+            self.constants = outer
             self.leave()
         self.mark(node.end_byte)
 
@@ -215,7 +238,7 @@ class DeclarationLowering(RecordLowering):
         kind: Kind = "method" if is_member else "function"
         if is_member and self.enclosing_types[-1:] == (self.text(name),):
             kind = "constructor"
-        space = OTHER if kind == "constructor" else VALUE
+        space = OTHER if kind == "constructor" else VALUE | CALLABLE
         index = self.declare(name, kind, node, space=space, scope=scope)
         definition = self.definitions[index]
         if name is not None and name.type == "operator_cast":
@@ -232,6 +255,8 @@ class DeclarationLowering(RecordLowering):
             definition.flags |= DECLARATION
         if self.is_cpp and any(c.type == "virtual_specifier" for c in function.named_children):
             definition.flags |= OVERRIDE
+        if self.is_cpp and self.is_constant(function):
+            definition.flags |= READ_ONLY
         if definition.name in MAINS and definition.scope == 0:
             definition.flags |= ENTRY
 
@@ -243,8 +268,18 @@ class DeclarationLowering(RecordLowering):
                     self._member_initialiser(initialiser)
             elif part.type in ("declaration", "try_statement", "ERROR"):
                 outer, self.is_local = self.is_local, True
+                first = len(self.definitions)
                 self.visit(part)
                 self.is_local = outer
+                self._type_parameters_late(definition, first)
+
+    def _type_parameters_late(self, function: Definition, first: int) -> None:
+        """In `f(a) int a; {`, the list only mentions what the declarations after it define."""
+        listed = {self.definitions[index].name: index for index in function.parameters}
+        for declared in self.definitions[first:]:
+            if declared.scope == function.body and declared.name in listed:
+                declared.kind = "parameter"
+                self.definitions[listed[declared.name]].flags |= DECLARATION
 
     def on_field_initializer_list(self, node: Node) -> None:
         for initialiser in node.named_children:

@@ -123,7 +123,21 @@ class ExpressionLowering(TypeLowering):
         elif len(arguments) == 2 and self.text(function) in _OFFSETOF:
             return self._offset(*arguments)
         callee = self.name(function, CALLED) if function.type in _NAMES else self.visit(function)
+        if self.is_cpp and self._is_on_constant(function):
+            self.add_role(callee, x.ON_CONSTANT)
         return self.call_with(callee, arguments)
+
+    def _is_on_constant(self, member: Node) -> bool:
+        """As far as the function's own declarations tell."""
+        node, is_through_pointer = member, False
+        while node.type == "field_expression" and (holder := self.first_child(node)):
+            if is_through_pointer:
+                return False  # a constant's pointers lead to what is not constant
+            is_through_pointer, node = b"->" in self.source[holder.end_byte : node.end_byte], holder
+        if node.type not in ("identifier", "this"):
+            return False
+        is_own_member = not is_through_pointer and self.constants.get("this", False)
+        return self.constants.get(self.text(node), is_own_member)
 
     def _offset(self, type_: Node, path: Node) -> Expr:
         holder, at = self.instance(self.name(type_, TYPE)), path.start_byte

@@ -14,10 +14,10 @@ from cqs_lsp.languages.c.masking import Span
 _NAME = rb"(?:::)?[A-Za-z_]\w*+(?:%s)?+(?:::~?\w++(?:%s)?+)*+" % (w.ANGLES, w.ANGLES)
 _ENCLOSED_NAME = rb"\([\s*]*+\w++\s*\)"
 HEAD = re.compile(
-    rb"(?<![\w:.>])%s[\s*&]++%s(?:[\s*&]++%s|[\s*&]*+%s(?=\s*\()){1,16}+(?:(?<=[A-Z])\s*%s)?"
-    % (_NAME, _NAME, _NAME, _ENCLOSED_NAME, w.PARENTHESES)
+    rb"(?<![\w:.>])%s[\s*&]++%s(?:[\s*&]++%s|[\s*&]*+%s(?=\s*\()|\s*\*+\)){1,16}+"
+    rb"(?:(?<=[A-Z])\s*%s)?" % (_NAME, _NAME, _NAME, _ENCLOSED_NAME, w.PARENTHESES)
 )
-_PART = re.compile(rb"([\s*&]*+)(%s|(?<![A-Z])%s)" % (_NAME, _ENCLOSED_NAME))
+_PART = re.compile(rb"([\s*&]*+)(%s|(?<![A-Z])%s|(?<=\*)\))" % (_NAME, _ENCLOSED_NAME))
 
 
 class _Word(NamedTuple):

@@ -4,6 +4,9 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
+from cqs_lsp.languages.c.conditions import Conditions
+from cqs_lsp.languages.c.words import is_surely_cpp
+
 Span = tuple[int, int]
 
 BLANKS = bytes(byte if byte == 10 else 32 for byte in range(256))
@@ -15,6 +18,7 @@ _NOISE = re.compile(
 )
 _DIRECTIVE = re.compile(rb"^[ \t]*#[ \t]*(\w*)(?:[^\n\\]|\\[ \t\r]*\n|\\)*+", re.MULTILINE)
 _NEVER = re.compile(rb"\s*(?:0|false)\s*\Z")
+_AWAITS_STATEMENT = re.compile(rb"\b(?:(?:for|while|if)\s*\(.*\)|else)\Z")
 _OPENS_BODY = re.compile(rb"\s*\{")
 
 
@@ -29,22 +33,30 @@ class Directive(NamedTuple):
         return self.rest_at + len(self.rest)
 
 
+class _Branch(NamedTuple):
+    directive: Directive
+    holds: bool | None
+
+
 class Masked(NamedTuple):
     text: bytearray
     directives: list[Directive]
     dropped: list[tuple[int, bytes]]  # offset and text of the branches that were blanked
+    inactive: list[Span]  # the branches that a plain build leaves out
+    is_cpp: bool = False  # as opposed to a header that C could include
 
 
-def mask(source: bytes) -> Masked:
+def mask(source: bytes, may_be_cpp: bool) -> Masked:
     quiet = _NOISE.sub(_silenced, source)
-    masked = Masked(bytearray(quiet), [], [])
+    masked = Masked(bytearray(quiet), [], [], [])
     for match in _DIRECTIVE.finditer(quiet) if b"#" in quiet else ():
         start, end = match.span()
         rest = quiet[match.end(1) : end].replace(b"\\", b" ")
         masked.directives.append(Directive(match[1], start, match.end(1), rest))
         masked.text[start:end] = match[0].translate(BLANKS)
-    _settle_branches(masked)
-    return masked
+    is_cpp = may_be_cpp and is_surely_cpp(masked.text)
+    _settle_branches(masked, Conditions(is_cpp))
+    return masked._replace(is_cpp=is_cpp)
 
 
 def _silenced(match: re.Match[bytes]) -> bytes:
@@ -57,38 +69,52 @@ def _silenced(match: re.Match[bytes]) -> bytes:
     return quoted if match[1] is None else b'"(' + quoted[2:-2] + b')"'
 
 
-def _settle_branches(masked: Masked) -> None:
-    """Every branch of an `#if` stays, unless the code parses only with one of them."""
-    open_groups: list[list[Directive]] = []
+def _settle_branches(masked: Masked, conditions: Conditions) -> None:
+    groups: list[list[_Branch]] = []
     for directive in masked.directives:
-        if directive.keyword in (b"if", b"ifdef", b"ifndef"):
-            open_groups.append([directive])
-        elif open_groups and directive.keyword.startswith((b"elif", b"else")):
-            open_groups[-1].append(directive)
-        elif open_groups and directive.keyword == b"endif":
-            _settle_group([*open_groups.pop(), directive], masked)
+        keyword, rest = directive.keyword, directive.rest
+        if keyword in (b"if", b"ifdef", b"ifndef"):
+            groups.append([_Branch(directive, conditions.holds(keyword, rest))])
+        elif groups and keyword.startswith((b"elif", b"else")):
+            is_decided = any(branch.holds for branch in groups[-1])
+            groups[-1].append(
+                _Branch(directive, not is_decided and conditions.holds(keyword, rest))
+            )
+        elif groups and keyword == b"endif":
+            _settle_group([*groups.pop(), _Branch(directive, False)], masked)
+        elif keyword in (b"define", b"undef") and all(g[-1].holds is not False for g in groups):
+            conditions.note(keyword, rest)
 
 
-def _settle_group(group: list[Directive], masked: Masked) -> None:
+def _settle_group(group: list[_Branch], masked: Masked) -> None:
+    """Every branch stays, unless the code parses only without those that are off."""
     text = masked.text
-    live: list[Span] = []
-    dropped: list[Span] = []
-    for opening, closing in pairwise(group):
-        (dropped if _NEVER.match(opening.rest) else live).append((opening.end, closing.start))
-    if len(live) > 1:
-        heads_a_body = _OPENS_BODY.match(text, group[-1].end) is not None
-        live = [(start, end) for start, end in live if not text[start:end].isspace()]
-        if not all(_is_whole(text[start:end].rstrip(), heads_a_body) for start, end in live):
-            dropped += live[1:]
-    for start, end in dropped:
-        masked.dropped.append((start, bytes(text[start:end])))
-        text[start:end] = text[start:end].translate(BLANKS)
+    heads_a_body = _OPENS_BODY.match(text, group[-1].directive.end) is not None
+    before = text[max(group[0].directive.start - 80, 0) : group[0].directive.start].rstrip()
+    is_one_statement = (
+        _AWAITS_STATEMENT.search(before) is not None
+    )  # as the body of a loop without braces
+    spans = [(a, a.directive.end, b.directive.start) for a, b in pairwise(group)]
+    masked.inactive.extend((start, end) for branch, start, end in spans if branch.holds is False)
+    first = next((branch for branch in group if branch.holds is not False), None)
+    others = [(b, start, end) for b, start, end in spans if not text[start:end].isspace()]
+    all_fit = not is_one_statement and all(
+        _is_whole(text[start:end].rstrip(), heads_a_body) for _, start, end in others
+    )
+    for branch, start, end in others:
+        is_alone = len(others) == 1 and _is_balanced(text[start:end])
+        if _NEVER.match(branch.directive.rest) or not (all_fit or is_alone or branch is first):
+            masked.dropped.append((start, bytes(text[start:end])))
+            text[start:end] = text[start:end].translate(BLANKS)
+
+
+def _is_balanced(code: bytearray) -> bool:
+    return all(code.count(opening) == code.count(closing) for opening, closing in (b"{}", b"()"))
 
 
 def _is_whole(branch: bytearray, heads_a_body: bool) -> bool:
     """Whether more code of the same sort can follow it."""
-    is_balanced = all(branch.count(a) == branch.count(b) for a, b in (b"{}", b"()"))
     ends_well = branch.endswith((b";", b"}", b",", b":", b"else")) or (
         branch.endswith(b")") and branch.lstrip()[:2].isupper() and not heads_a_body
     )
-    return is_balanced and ends_well and not branch.lstrip().startswith((b"else", b":"))
+    return _is_balanced(branch) and ends_well and not branch.lstrip().startswith((b"else", b":"))

@@ -30,6 +30,7 @@ class NameLowering(Lowering):
         self.is_cpp = self.prepared.is_cpp
         self.macro_parameters: frozenset[str] = frozenset()
         self.this: Expr = 0
+        self.constants: dict[str, bool] = {}  # whether `this` and each local is, or points to, one
         self.enclosing_types: tuple[str, ...] = ()
         self.marks: list[tuple[int, int]] = [(0, 0)]  # from which offset each scope is current
         self.is_in_fragment = False

@@ -25,7 +25,7 @@ template <class T> T* get_if(...);
 template <class A, class B> struct pair { A first; B second; A __0; B __1; };
 template <class A, class B, class C, class D> struct tuple { A __0; B __1; C __2; D __3; };
 template <class A, class B> pair<A, B> make_pair(A first, B second);
-template <class F> struct function : F {};
+template <class F> using function = F;
 
 template <class T> struct __holder { T* operator->(); T operator*(); };
 template <class T> struct __owner : __holder<T> { T* get(); T* release(); };

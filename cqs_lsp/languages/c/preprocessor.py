@@ -10,6 +10,7 @@ from cqs_lsp.facts.records import (
     ANY,
     CALLABLE,
     EXPORTED,
+    INACTIVE,
     VARIADIC,
     Definition,
 )
@@ -17,11 +18,13 @@ from cqs_lsp.languages.c.declarations import DeclarationLowering
 from cqs_lsp.languages.c.masking import Directive
 from cqs_lsp.languages.c.repairs import Blanked
 
+PASTED = "##"
 _INCLUDED = re.compile(rb'\s*(?:"([^"\n]+)"|<([^>\n]+)>)')
 _DEFINED = re.compile(rb"\s*([A-Za-z_]\w*)(?:\(([^()]*)\))?")
 _PARAMETER = re.compile(rb"(\w*)\s*\.\.\.|(\w+)")
 _HAS_NAME = re.compile(rb"(?<!\w)[A-Za-z_]")
 _PASTING = re.compile(rb"(?<=\w)\s*##\s*(?=\w)")
+_PASTED_NAME = re.compile(rb"(?<!\w)\w++(?:\s*##\s*\w++)+")
 _TYPE_OR_NAME = re.compile(rb"\s*+(?:\w++\s*+)++(\**)\s*\Z")
 _FIELDS = re.compile(rb"\s*(?:\w+;\s*)?\w+[\s*]+\w[^=()]*;[^=()]*\Z")
 _OPENS_NAMESPACE = re.compile(rb"\s*namespace\s+(\w+)\s*\{[^}]*\Z")
@@ -44,6 +47,22 @@ class PreprocessorLowering(DeclarationLowering):
             elif piece.role != "heading" or at not in self.headings_lowered:
                 self.words(piece.at, piece.text)
         self.scope = 0
+        self._mark_inactive()
+
+    def _mark_inactive(self) -> None:
+        edges: list[int] = []
+        for start, end in sorted(self.prepared.inactive):
+            if not edges or start > edges[-1]:
+                edges += (start, end)
+        if not edges:
+            return
+        for definition in self.definitions[1:]:
+            if bisect_right(edges, definition.at) % 2:
+                definition.flags |= INACTIVE
+        uses = self.uses
+        for row in range(x.USE_WIDTH, len(uses), x.USE_WIDTH):
+            if bisect_right(edges, uses[row + x.USE_AT]) % 2:
+                uses[row + x.USE_TRAITS] |= x.INACTIVE_USE
 
     headings_lowered: set[int]
 
@@ -97,6 +116,7 @@ class PreprocessorLowering(DeclarationLowering):
 
     def _macro_body(self, macro: Definition, at: int, body: bytes) -> Expr:
         if b"#" in body:
+            self._note_pasted_names(body)
             body = _PASTING.sub(lambda found: b"_" * len(found[0]), body).replace(b"#", b" ")
         if simple := _TYPE_OR_NAME.match(body):
             named = self.words(at, body)
@@ -116,6 +136,14 @@ class PreprocessorLowering(DeclarationLowering):
         if block is None:
             self.words(at, body)
         return value
+
+    def _note_pasted_names(self, body: bytes) -> None:
+        """Keeps the fixed ends of `on_##event` among the file's names, for dead code to match."""
+        for found in _PASTED_NAME.finditer(body):
+            first, *_, last = (part.strip().decode() for part in found[0].split(b"##"))
+            start, end = ("" if part in self.macro_parameters else part for part in (first, last))
+            if len(start + end) > 1:
+                self.intern(start + PASTED + end)
 
     def _fields(self, macro: Definition, at: int, body: bytes) -> Expr:
         """A list of fields, as a type that the structs which use the macro derive from."""

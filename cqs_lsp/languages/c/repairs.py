@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from cqs_lsp.languages.c import words as w
 from cqs_lsp.languages.c.heads import HEAD, surplus_words
-from cqs_lsp.languages.c.masking import BLANKS, Directive, mask
+from cqs_lsp.languages.c.masking import BLANKS, Directive, Span, mask
 
 Role = Literal["words", "line", "heading"]
 _MACRO_USE = rb"%s(?:\s*%s)?" % (w.MACRO, w.PARENTHESES)
@@ -30,7 +30,6 @@ _AFTER_PARAMETERS = re.compile(
 )
 _AFTER_ARRAY = re.compile(rb"\]\s*+(%s)\s*[;=]" % _MACRO_USE)
 _BEFORE_STAR = re.compile(rb"\((\s*%s)\s*\*\s*\w+\s*\)\s*\(" % w.MACRO)
-_IN_CAST = re.compile(rb"\((?:struct|union|unsigned)\s+\w+\s+(%s)\s*\*+\)" % w.MACRO)
 _TYPE_MACRO = re.compile(rb"_[A-Z]++(\(\w++\)) \*+[\w)]")
 _OLD_PROTOTYPE = re.compile(rb"\s([A-Z_]++\s*+\()\s*+%s\s*+(\))\s*;" % w.PARENTHESES)
 _NAMELESS_DEFAULT = re.compile(rb"[*&]( )=[^=]")
@@ -43,11 +42,12 @@ _CLASS_NAME = re.compile(rb"(?:class|struct)\s+(\w+)\s*(?:final\s*)?[{:]")
 _MEMBER_POINTER = re.compile(rb"[\s(]((?:\w++(?:%s)?::)++)\s*\*" % w.ANGLES)
 _NEW_POINTERS = re.compile(rb"new\s[\w:\s]++(\*+)\s*\[")
 _NEW_CONSTANT = re.compile(rb"new\s+(const)\s")
+_INLINE_CONVERSION = re.compile(rb"(inline)\s+[\w:<>, ]+::operator\s+\w")
 _AFTER_NAMESPACE = re.compile(rb"namespace\s+\w+\s+(%s)\s*\{" % _MACRO_USE)
 _STARTS_STATEMENT = re.compile(
     rb"[\n;{}][ \t]*+(?:(?:extern|static|typedef|inline|const)[ \t]+)*+"
-    rb"(%s|[A-Z]{4,}_\w+|\w*(?:[fF]or_?[eE]ach|FOR_?EACH)\w*)(?:[ \t]*(%s))?(?=(\s*+)([\w{}~*;]|\Z))"
-    % (w.MACRO, w.PARENTHESES)
+    rb"(%s|[A-Z]{4,}_\w+|\w*(?:[fF]or_?[eE]ach|FOR_?EACH)\w*)"
+    rb"(?:[ \t]*(%s))?(?=(\s*+)([\w{}~*;]|\Z))" % (w.MACRO, w.PARENTHESES)
 )
 _ONE_NAME = re.compile(rb"[\s*]*+(?:\w++::)*+(\w++)\s*+([(;=,\[])")
 _NOT_A_NEW_STATEMENT = re.compile(rb"(?:const|noexcept|override|try)\s*[{;:]|\*")
@@ -61,6 +61,8 @@ _KEYWORD_AS_NAME = re.compile(
     rb"\W(new|class|this|template|delete|private|public|namespace|virtual|operator|try)"
     rb"(?=\s*(?:[;,\[)]|->|=[^(=]))"
 )
+_INFERRED = re.compile(rb"auto(?<!\w....)(?=\s+\w+\s*=)")
+_IN_LIST = re.compile(rb"(?:,|(?:enum\b[^;{}]*|=\s*)\{)\Z")
 _LAST_WORD = re.compile(rb"(?<!\w)\w*+\Z")
 
 
@@ -74,18 +76,22 @@ class Prepared(NamedTuple):
     text: bytes
     directives: list[Directive]
     blanked: list[Blanked]
-    is_cpp: bool  # as opposed to a header that C could include
+    inactive: list[Span]
+    is_cpp: bool
 
 
 @lru_cache(maxsize=2)  # the parser and then the lowering ask for the same file
 def prepared(source: bytes, may_be_cpp: bool) -> Prepared:
-    masked = mask(source)
-    repairs = Repairs(masked.text, may_be_cpp and w.is_surely_cpp(masked.text))
+    masked = mask(source, may_be_cpp)
+    repairs = Repairs(masked.text, masked.is_cpp)
     repairs.apply()
-    if may_be_cpp and not repairs.is_cpp:
+    if not may_be_cpp:  # the grammar of C knows `auto` only as a storage class
+        masked.text[:] = _INFERRED.sub(b"void", masked.text)
+    elif not repairs.is_cpp:
         repairs.free_keywords()
     blanked = repairs.blanked + [Blanked(*branch) for branch in masked.dropped]
-    return Prepared(bytes(masked.text), masked.directives, sorted(blanked), repairs.is_cpp)
+    text = bytes(masked.text)
+    return Prepared(text, masked.directives, sorted(blanked), masked.inactive, masked.is_cpp)
 
 
 class Repairs:
@@ -100,8 +106,14 @@ class Repairs:
         for match in self._all(_IN_TYPE_HEAD):
             if match[3] != b";" or match[1] == b"class":
                 self._blank(*match.span(2))
-        in_cpp = (_AFTER_NAMESPACE, _MEMBER_POINTER, _NEW_POINTERS, _NEW_CONSTANT)
-        for pattern in (_AFTER_ARRAY, _BEFORE_STAR, _IN_CAST, _TYPE_MACRO, *in_cpp * self.is_cpp):
+        in_cpp = (
+            _AFTER_NAMESPACE,
+            _MEMBER_POINTER,
+            _NEW_POINTERS,
+            _NEW_CONSTANT,
+            _INLINE_CONVERSION,
+        )
+        for pattern in (_AFTER_ARRAY, _BEFORE_STAR, _TYPE_MACRO, *in_cpp * self.is_cpp):
             for match in self._all(pattern):
                 self._blank(*match.span(1))
         for match in self._all(_OLD_PROTOTYPE) if b"((" in self.text else ():
@@ -126,9 +138,9 @@ class Repairs:
 
     def free_keywords(self) -> None:
         """A C header may use C++'s keywords as names. Names are read from the source anyway."""
+        declares_this = b"*this" in self.text or b"* this" in self.text
         for match in self._all(_KEYWORD_AS_NAME):
-            before = self._before(match.start(1))
-            if before == b"*" or (before != b"=" and match[1] not in (b"this", b"delete")):
+            if declares_this if match[1] == b"this" else self._before(match.start(1)) != b"=":
                 self.text[match.start(1)] = ord("_")
 
     def _unwrap_parameters(self, match: re.Match[bytes]) -> None:
@@ -164,7 +176,7 @@ class Repairs:
         name, arguments, gap, following = match.groups()
         start, end, text = match.start(1), match.start(3), self.text
         before, has_specifiers = self._before(start), match[0][1:].lstrip()[:1] != name[:1]
-        opens = before in b";{}:" or has_specifiers or (before == b">" and b"\n" in gap)
+        opens = before in b";{}:" or has_specifiers or (before in b">," and b"\n" in gap)
         if not opens or name in w.KEYWORDS or text[start] == ord(" "):
             return
         is_outermost = text[match.start()] == 10 and text[match.start() + 1] not in b" \t"
@@ -187,7 +199,7 @@ class Repairs:
         elif arguments or following == b"~":
             self._blank(start, end)
         elif not has_specifiers and (b"\n" in gap or not following):
-            if following != b"}" or before != b"{":  # an enum's only constant
+            if following != b"}" or not _IN_LIST.search(self._preceding(start)):
                 self._blank(start, end, "line")
 
     def _macro_as_type(self, match: re.Match[bytes], wraps: bool, is_function: bool) -> None:

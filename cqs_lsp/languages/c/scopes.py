@@ -139,7 +139,7 @@ class ScopeLowering(StatementLowering):
             self.definitions[index].receiver = self.instance(named)
             self._last_blocks[key] = index
             self.enter("class", index)
-        self.this, self.access = self.definitions[index].receiver, EXPORTED
+        self.this, self.access = self.definitions[index].receiver, 0  # the class says who may
         self.enclosing_types += (key[1],)
 
     def _is_within(self, scope: int, block: int) -> bool:

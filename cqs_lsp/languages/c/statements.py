@@ -55,6 +55,7 @@ class StatementLowering(ExpressionLowering):
         base = self.type_of(field("type"))
         name, type_, _ = self.declarator(field("declarator"), base)
         self.local(name, name, type_ if base else 0, element)
+        self.note_constness(name, node)
         self.visit(field("body"))
         self.leave()
 
@@ -63,6 +64,7 @@ class StatementLowering(ExpressionLowering):
             return
         if name.type != "structured_binding_declarator":
             at = name.start_byte
+            self.note_constness(name, whole)
             self.define(
                 name, "variable", whole, space=VALUE, type=type_, value=value, visible_from=at
             )

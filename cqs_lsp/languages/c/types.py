@@ -66,7 +66,7 @@ class TypeLowering(NameLowering):
 
     def on_primitive_type(self, node: Node) -> Expr:
         name = self.text(node)
-        return self.constant(_SYNONYMS.get(name, name))
+        return 0 if name == "auto" else self.constant(_SYNONYMS.get(name, name))
 
     def on_sized_type_specifier(self, node: Node) -> Expr:
         inner = node.child_by_field_name("type")
@@ -154,10 +154,19 @@ class TypeLowering(NameLowering):
             name = self.last_identifier(name)
         if not self.text(name).strip():  # the repairs name what has only a default
             name = None
+        self.note_constness(name, node)
         value = type_ if flags & VARIADIC else 0
         return self.define(
             name, "parameter", node, space=VALUE, flags=flags, type=type_, value=value
         )
+
+    def is_constant(self, declaration: Node) -> bool:
+        parts = declaration.named_children
+        return any(part.type == "type_qualifier" and self.text(part) == "const" for part in parts)
+
+    def note_constness(self, name: Node | None, declaration: Node | None) -> None:
+        if self.is_cpp and declaration is not None:
+            self.constants[self.text(name)] = self.is_constant(declaration)
 
     def last_identifier(self, node: Node) -> Node | None:
         while node.named_child_count:

@@ -51,7 +51,8 @@ ANGLES = _nested(rb"<", rb"[^<>;{}|]", rb">", 3)
 
 _CPP_ONLY = re.compile(
     rb"::|\b(?:class\s+\w+\s*[^\s\w(]|namespace\s*\w*\s*\{|template\s*<|(?:public|private)\s*:"
-    rb"|using\s+\w|virtual\s+\w|constexpr\s|operator\s*[=<(\[])"
+    rb"|using\s+\w|virtual\s+\w|constexpr\s|operator\s*[=<(\[]|new\s+\w|nullptr\b|return \*this)"
+    rb"|\)\s*const\b|\w& \w"
 )
 
 
