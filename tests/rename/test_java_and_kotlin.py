@@ -19,6 +19,14 @@ async def test_a_kotlin_class_from_any_of_its_constructors(project):
             }
 
 
+async def test_a_java_record_from_its_construction(project):
+    project.write({"A.java": "record Job(int id) { static Job none = new ‹new›Job(0); }\n"})
+    async with editor_on(project, encoding="utf-16") as editor:
+        assert await renamed(editor, "new", "Task") == {
+            "A.java": "record Task(int id) { static Task none = new Task(0); }\n"
+        }
+
+
 async def test_a_function_and_the_labels_that_bear_its_name(project):
     project.write({"a.kt": "fun ‹f›each(f: () -> Unit) {}\nval x = each { return@each }\n"})
     async with editor_on(project, encoding="utf-16") as editor:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from cqs_lsp.facts.records import EXPORTED, STATIC
 from cqs_lsp.languages.conventions import Conventions, Declared
+from cqs_lsp.languages.java.packages import KEPT
 from cqs_lsp.languages.language import Project
 
 _BUILD_FILES = ("pom.xml", "build.gradle", "build.gradle.kts")
@@ -79,6 +80,9 @@ class JavaConventions(Conventions):
         """Gradle wants the flag before each test."""
         words = [word for test in dict.fromkeys(map(tuple, tests)) for word in test]
         return [words] if words else []
+
+    def is_entry(self, declared: Declared) -> bool:
+        return bool(declared.definition.flags & KEPT) or super().is_entry(declared)
 
     def is_library(self, path: str, project: Project) -> bool | None:
         for folder in project.folders_above(path):

@@ -1,4 +1,4 @@
-"""Lowers Java's types, members and lambdas."""
+"""Lowers Java's files, types and members."""
 
 from collections.abc import Sequence
 
@@ -19,12 +19,11 @@ from cqs_lsp.facts.records import (
     TEST,
     TYPE,
     VALUE,
-    VARIADIC,
     Definition,
     Kind,
 )
-from cqs_lsp.languages.java.packages import IMPLICIT_CONSTRUCTOR, TEST_ANNOTATIONS
-from cqs_lsp.languages.java.statements import StatementLowering
+from cqs_lsp.languages.java.functions import FunctionLowering
+from cqs_lsp.languages.java.packages import TEST_ANNOTATIONS
 from cqs_lsp.languages.java.types import ANNOTATIONS
 
 _MODIFIER_FLAGS = {"public": EXPORTED, "protected": EXPORTED, "private": PRIVATE, "static": STATIC}
@@ -39,7 +38,7 @@ _TYPE_KINDS: dict[str, Kind] = {
 _CONSTRUCTORS = frozenset({"constructor_declaration", "compact_constructor_declaration"})
 
 
-class JavaLowering(StatementLowering):
+class JavaLowering(FunctionLowering):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
         self._superclass = 0  # of the innermost type
@@ -97,7 +96,7 @@ class JavaLowering(StatementLowering):
         for modifier in first.children if first and first.type == "modifiers" else ():
             if modifier.type in ANNOTATIONS:
                 name = self.text(modifier.child_by_field_name("name")).rpartition(".")[2]
-                flags |= _ANNOTATION_FLAGS.get(name, 0)
+                flags |= _ANNOTATION_FLAGS.get(name, 0) | self.kept_by(modifier)
                 definition.decorators += (self.on_annotation(modifier),)
             else:
                 flags |= _MODIFIER_FLAGS.get(modifier.type, 0)
@@ -154,7 +153,7 @@ class JavaLowering(StatementLowering):
 
     def _record(self, components: Node, constructors: Sequence[Node]) -> None:
         """A component is at once a field, its accessor and a parameter of the constructor."""
-        self._components = self._parameters(components)
+        self._components = self.parameters(components)
         for index in self._components:
             component = self.definitions[index]
             component.kind, component.space = "field", VALUE | CALLABLE
@@ -165,7 +164,9 @@ class JavaLowering(StatementLowering):
             if listed is None or self._parameter_names(listed) == spelled:
                 return
         at = self.definitions[self.owner].at
-        made = self.define_at(IMPLICIT_CONSTRUCTOR, "constructor", at, at, at, space=OTHER)
+        made = self.define_at(
+            self.definitions[self.owner].name, "constructor", at, at, at, space=OTHER
+        )
         self.definitions[made].flags = ANONYMOUS | EXPORTED
         self.definitions[made].parameters = self._components
 
@@ -246,7 +247,7 @@ class JavaLowering(StatementLowering):
         if body is None and b"native " not in self.source[node.start_byte : definition.at]:
             definition.flags |= DECLARATION
         self.enter("function", index)
-        definition.parameters = self._parameters(field("parameters"))
+        definition.parameters = self.parameters(field("parameters"))
         if node.type == "compact_constructor_declaration":
             definition.parameters = self._components
         if definition.name == "main" and len(definition.parameters) < 2:
@@ -258,7 +259,7 @@ class JavaLowering(StatementLowering):
         if body is not None:
             if is_constructor and self._superclass and not _delegates(body):
                 self.call(self.construct_again(self._superclass, body.start_byte))
-            self._function_body(body, definition.type)
+            self.function_body(body, definition.type)
         self.scope = outer_scope
 
     on_constructor_declaration = on_compact_constructor_declaration = on_method_declaration
@@ -272,65 +273,6 @@ class JavaLowering(StatementLowering):
         else:
             constructor = self.construct_again(self._superclass, keyword.start_byte)
         self.call_with(constructor, self.children(node.child_by_field_name("arguments")))
-
-    def _parameters(self, listed: Node | None) -> tuple[int, ...]:
-        indexes = []
-        for parameter in self.children(listed):
-            name: Node | None = parameter
-            type_ = flags = 0
-            if parameter.type in ("formal_parameter", "spread_parameter"):
-                name = None
-                for part in parameter.named_children:
-                    match part.type:
-                        case "identifier" | "underscore_pattern":
-                            name = part
-                        case "variable_declarator":
-                            name, flags = part.child(0), VARIADIC
-                        case "dimensions":
-                            type_ = self.array_of(type_, part)
-                        case "annotation" | "marker_annotation":
-                            self.visit(part)
-                        case _:
-                            type_ = self.visit(part) or type_
-            elif parameter.type not in ("identifier", "underscore_pattern"):
-                self.visit(parameter)
-                continue
-            value = self.builtin("Array", type_) if flags else 0
-            indexes.append(
-                self.define(
-                    name, "parameter", parameter, space=VALUE, flags=flags, type=type_, value=value
-                )
-            )
-        return tuple(indexes)
-
-    def _function_body(self, body: Node, expected: Expr) -> list[Expr]:
-        """What it returns."""
-        outer = self.expected_result, self.returns
-        returns: list[Expr] = []
-        self.expected_result, self.returns = expected, returns
-        self.visit_children(body)
-        self.expected_result, self.returns = outer
-        return returns
-
-    def on_lambda_expression(self, node: Node) -> Expr:
-        expected, index = self.expected_of(node), self.define(None, "lambda", node)
-        definition = self.definitions[index]
-        listed, body = node.child_by_field_name("parameters"), node.child_by_field_name("body")
-        self.enter("function", index)
-        if listed is not None and listed.type == "identifier":
-            definition.parameters = (self.define(listed, "parameter", space=VALUE),)
-        else:
-            definition.parameters = self._parameters(listed)
-        for position, parameter in enumerate(definition.parameters if expected else ()):
-            if not self.definitions[parameter].type:
-                self.definitions[parameter].value = self.expression(x.PARAMETER, expected, position)
-        result = expected and self.expression(x.RESULT, expected)
-        if body is not None and body.type == "block":
-            definition.value = self.expression(x.FIRST, *self._function_body(body, result))
-        else:
-            definition.value = self.visit_expecting(body, result)
-        self.leave()
-        return self.expression(x.DEFINED, index)
 
 
 def _delegates(body: Node) -> bool:

@@ -164,7 +164,8 @@ class ExpressionLowering(TypeLowering):
         field, expected = node.child_by_field_name, self.expected_of(node)
         self.visit(field("condition"))
         first = self.visit_expecting(field("consequence"), expected)
-        return self.union([first, self.visit_expecting(field("alternative"), expected)])
+        second = self.visit_expecting(field("alternative"), expected)
+        return self.expression(x.COMMON, first, second)
 
     def on_cast_expression(self, node: Node) -> Expr:
         types = [self.visit(type_) for type_ in node.children_by_field_name("type")] or [0]

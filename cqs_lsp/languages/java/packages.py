@@ -11,14 +11,15 @@ from tree_sitter import Node
 
 from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.expressions import Expr
-from cqs_lsp.facts.records import ANY, TYPE
+from cqs_lsp.facts.records import ANY, FIRST_LANGUAGE_FLAG, TYPE
 from cqs_lsp.languages.lowering import Lowering
 
+KEPT = FIRST_LANGUAGE_FLAG  # its author has suppressed the warning that it is unused
 TEST_ANNOTATIONS = frozenset(
     {"Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate", "Theory"}
 )
-IMPLICIT_CONSTRUCTOR = "<init>"
 _USUAL_ROOTS = frozenset({"java", "javax", "jdk", "sun", "com", "org", "kotlin", "android"})
+_SUPPRESSES_UNUSED = re.compile(rb'@Suppress\w*\([^)]*"(?i:unused)"')
 _PACKAGE = re.compile(rb"([a-z]\w*)(?:\.[a-z_]\w*)*")
 
 
@@ -72,6 +73,10 @@ class PackageLowering(Lowering):
         if any(definition.name == root for definition in self.definitions):
             return 0
         return self.namespace(match[0].decode())
+
+    def kept_by(self, annotation: Node) -> int:
+        span = annotation.start_byte, annotation.end_byte
+        return KEPT if _SUPPRESSES_UNUSED.match(self.source, *span) else 0
 
     def construct_again(self, named: Expr, at: int) -> Expr:
         """An unspelled use of a type's constructor, from a spelled use of that type."""

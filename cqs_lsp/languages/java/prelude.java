@@ -13,8 +13,16 @@ class Array<T> implements Cloneable, _Elements<T> {
 }
 class Class<T> {
     T cast(Object value); T newInstance(); T[] getEnumConstants(); boolean isInstance(Object value);
-    String getName(); String getSimpleName();
+    String getName(); String getSimpleName(); Constructor<T> getConstructor(Object... any);
+    Constructor<T> getDeclaredConstructor(Object... any); InputStream getResourceAsStream(String name);
+    <A> A getAnnotation(Class<A> type); <A> A[] getAnnotationsByType(Class<A> type);
+    Method getMethod(Object... any); Method[] getMethods(); Method[] getDeclaredMethods();
+    Field getDeclaredField(String name); Field[] getFields(); Field[] getDeclaredFields();
 }
+class AccessibleObject { <A> A getAnnotation(Class<A> type); String getName(); }
+class Constructor<T> extends AccessibleObject { T newInstance(Object... any); }
+class Method extends AccessibleObject { Class<?> getReturnType(); Class<?> getDeclaringClass(); }
+class Field extends AccessibleObject { Class<?> getType(); Class<?> getDeclaringClass(); }
 interface Cloneable {}
 interface Comparable<T> { int compareTo(T other); }
 interface AutoCloseable { void close(); }
@@ -128,10 +136,12 @@ interface List<T> extends SequencedCollection<T> {
     T get(int index); T set(int index, T value); T remove(int index); int indexOf(Object value);
     List<T> subList(int from, int to); List<T> reversed(); ListIterator<T> listIterator(int... at);
     void sort(Comparator<T> order); void replaceAll(UnaryOperator<T> change);
-    static <U> List<U> of(U... values); static <U> List<U> copyOf(Collection<U> values);
+    static <U> List<U> of(U... values); static <U> List<U> of(U[] values);
+    static <U> List<U> copyOf(Collection<U> values);
 }
 interface Set<T> extends Collection<T> {
-    static <U> Set<U> of(U... values); static <U> Set<U> copyOf(Collection<U> values);
+    static <U> Set<U> of(U... values); static <U> Set<U> of(U[] values);
+    static <U> Set<U> copyOf(Collection<U> values);
 }
 interface SortedSet<T> extends Set<T>, SequencedCollection<T> { T first(); T last(); }
 interface NavigableSet<T> extends SortedSet<T> { T floor(T value); T ceiling(T value); T pollFirst(); }
@@ -152,11 +162,20 @@ class LinkedList<T> implements List<T>, Deque<T> { LinkedList(Collection<T> valu
 class ArrayDeque<T> implements Deque<T> { ArrayDeque(Collection<T> values) {} }
 class PriorityQueue<T> implements Queue<T> { PriorityQueue(Comparator<T> order) {} }
 class ConcurrentLinkedQueue<T> implements Queue<T> {}
+class ConcurrentLinkedDeque<T> implements Deque<T> {}
+class LinkedBlockingDeque<T> implements BlockingQueue<T>, Deque<T> {}
+class ArrayBlockingQueue<T> implements BlockingQueue<T> {}
+class PriorityBlockingQueue<T> implements BlockingQueue<T> {}
 class LinkedBlockingQueue<T> implements BlockingQueue<T> {}
 class HashSet<T> extends AbstractSet<T> { HashSet(Collection<T> values) {} }
 class LinkedHashSet<T> extends HashSet<T> { LinkedHashSet(Collection<T> values) {} }
 class TreeSet<T> implements NavigableSet<T> { TreeSet(Comparator<T> order) {} }
-class EnumSet<T> extends AbstractSet<T> {}
+class CopyOnWriteArraySet<T> extends AbstractSet<T> {}
+class ConcurrentSkipListSet<T> extends AbstractSet<T> implements NavigableSet<T> {}
+class EnumSet<T> extends AbstractSet<T> {
+    static <U> EnumSet<U> of(U... values); static <U> EnumSet<U> allOf(Class<U> type);
+    static <U> EnumSet<U> noneOf(Class<U> type);
+}
 interface Map<K, V> {
     interface Entry<K, V> { K getKey(); V getValue(); }
     int size(); boolean isEmpty(); boolean containsKey(Object key);
@@ -183,9 +202,13 @@ class EnumMap<K, V> extends AbstractMap<K, V> {}
 class WeakHashMap<K, V> extends AbstractMap<K, V> {}
 class IdentityHashMap<K, V> extends AbstractMap<K, V> {}
 class Hashtable<K, V> implements Map<K, V> {}
-class ConcurrentHashMap<K, V> extends AbstractMap<K, V> implements ConcurrentMap<K, V> {}
+class ConcurrentSkipListMap<K, V> implements NavigableMap<K, V>, ConcurrentMap<K, V> {}
+class ConcurrentHashMap<K, V> extends AbstractMap<K, V> implements ConcurrentMap<K, V> {
+    static <T> Set<T> newKeySet(int... size);
+}
 class Arrays {
-    static <T> List<T> asList(T... values); static <T> Stream<T> stream(T[] values, int... range);
+    static <T> List<T> asList(T... values); static <T> List<T> asList(T[] values);
+    static <T> Stream<T> stream(T[] values, int... range);
     static <T> T copyOf(T values, int length); static <T> T copyOfRange(T values, int from, int to);
     static <T> void sort(T[] values, Comparator<T> order); static String toString(Object values);
 }
@@ -227,7 +250,8 @@ interface Stream<T> {
     Optional<T> reduce(BinaryOperator<T> join); T reduce(T first, BinaryOperator<T> join);
     <R> R collect(Collector<T, ?, R> collector); List<T> collect(_ToList all); Set<T> collect(_ToSet all);
     List<T> toList(); Iterator<T> iterator();
-    static <U> Stream<U> of(U... values); static <U> Stream<U> concat(Stream<U> a, Stream<U> b);
+    static <U> Stream<U> of(U... values); static <U> Stream<U> of(U[] values);
+    static <U> Stream<U> concat(Stream<U> a, Stream<U> b);
 }
 interface IntStream {
     <R> Stream<R> mapToObj(IntFunction<R> change); static IntStream range(int from, int to);
@@ -248,6 +272,9 @@ class Reference<T> { T get(); }
 class WeakReference<T> extends Reference<T> { WeakReference(T value) {} }
 class SoftReference<T> extends Reference<T> { SoftReference(T value) {} }
 class ThreadLocal<T> { T get(); static <U> ThreadLocal<U> withInitial(Supplier<U> make); }
+class InheritableThreadLocal<T> extends ThreadLocal<T> {}
+class AtomicReferenceArray<T> { T get(int index); T getAndSet(int index, T value); }
+class AtomicReferenceFieldUpdater<O, T> { T get(O owner); T getAndSet(O owner, T value); }
 class AtomicReference<T> {
     AtomicReference(T value) {}
     T get(); T getAndSet(T value); T updateAndGet(UnaryOperator<T> change);
@@ -271,3 +298,52 @@ class CompletableFuture<T> implements Future<T>, CompletionStage<T> {
     static <U> CompletableFuture<U> completedFuture(U value);
     static <U> CompletableFuture<U> supplyAsync(Supplier<U> make, Object... any);
 }
+
+// Input and output, whose types often decide between overloads
+
+class File {
+    String getName(); String getPath(); String getAbsolutePath(); long length(); Path toPath();
+    File getParentFile(); File getAbsoluteFile(); File[] listFiles(Object... any); URI toURI();
+}
+interface Path extends Iterable<Path> {
+    Path resolve(Object other); Path relativize(Path other); Path getParent(); Path getFileName();
+    Path normalize(); Path toAbsolutePath(); File toFile(); URI toUri();
+    static Path of(Object... any);
+}
+class Paths { static Path get(Object... any); }
+class Files {
+    static String readString(Object... any); static byte[] readAllBytes(Path path);
+    static InputStream newInputStream(Object... any); static OutputStream newOutputStream(Object... any);
+    static BufferedReader newBufferedReader(Object... any); static Path createTempFile(Object... any);
+}
+class URI { URL toURL(); static URI create(String text); }
+class URL { URI toURI(); InputStream openStream(); }
+class Charset { String name(); static Charset forName(String name); }
+class StandardCharsets { static Charset UTF_8, UTF_16, US_ASCII, ISO_8859_1; }
+class Buffer { int remaining(); int capacity(); boolean hasRemaining(); }
+class ByteBuffer extends Buffer {
+    byte[] array(); static ByteBuffer wrap(Object... any); static ByteBuffer allocate(int size);
+}
+class InputStream implements Closeable { int read(Object... any); byte[] readAllBytes(); }
+class ByteArrayInputStream extends InputStream {}
+class FileInputStream extends InputStream {}
+class BufferedInputStream extends InputStream {}
+class OutputStream implements Closeable {}
+class ByteArrayOutputStream extends OutputStream { byte[] toByteArray(); }
+class FileOutputStream extends OutputStream {}
+class BufferedOutputStream extends OutputStream {}
+class PrintStream extends OutputStream implements Appendable {}
+class Reader implements Closeable { int read(Object... any); }
+class StringReader extends Reader {}
+class InputStreamReader extends Reader {}
+class FileReader extends InputStreamReader {}
+class BufferedReader extends Reader { String readLine(); }
+class Writer implements Closeable, Appendable {}
+class StringWriter extends Writer {}
+class OutputStreamWriter extends Writer {}
+class FileWriter extends OutputStreamWriter {}
+class BufferedWriter extends Writer {}
+class PrintWriter extends Writer {}
+class Pattern { Matcher matcher(Object text); static Pattern compile(Object... any); }
+class Matcher { String group(Object... any); int start(Object... any); int end(Object... any); }
+class MessageFormat { static String format(Object... any); }

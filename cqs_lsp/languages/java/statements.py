@@ -88,7 +88,7 @@ class StatementLowering(ExpressionLowering):
         self._modifiers_of(node)
         caught = [c for c in node.named_children if c.type == "catch_type"]
         types = [self.visit(type_) for listed in caught for type_ in self.children(listed)]
-        self.local(node.child_by_field_name("name"), node, self.union(types))
+        self.local(node.child_by_field_name("name"), node, self.expression(x.COMMON, *types))
 
     def on_return_statement(self, node: Node) -> None:
         for child in self.children(node):

@@ -1,4 +1,4 @@
-"""Lowers Kotlin's files, types and properties."""
+"""Lowers Kotlin's files, types and constructors."""
 
 import re
 
@@ -18,9 +18,8 @@ from cqs_lsp.facts.records import (
     Definition,
     Kind,
 )
-from cqs_lsp.languages.java.packages import IMPLICIT_CONSTRUCTOR
-from cqs_lsp.languages.kotlin.functions import ANNOTATION, COMPANION, DATA, INNER, FunctionLowering
-from cqs_lsp.languages.kotlin.statements import VARIABLES
+from cqs_lsp.languages.kotlin.functions import ANNOTATION, COMPANION, DATA, INNER
+from cqs_lsp.languages.kotlin.properties import PropertyLowering
 from cqs_lsp.languages.kotlin.types import TYPES, child_of
 
 _DEFAULT_IMPORTS = (
@@ -32,12 +31,10 @@ _TYPE_KINDS: dict[str, Kind] = {"interface": "interface", "enum": "enum", "objec
 _BODIES = ("class_body", "enum_class_body")
 
 
-class KotlinLowering(FunctionLowering):
+class KotlinLowering(PropertyLowering):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
-        self._initialisers = 0  # the scope of the innermost type's constructor parameters
         self._superclass = 0  # of the innermost type
-        self._property: tuple[int, Expr] = 0, 0  # the last one, and what `this` is in it
 
     # The file
 
@@ -127,7 +124,7 @@ class KotlinLowering(FunctionLowering):
             self._type(node, index)
 
     def _type(self, node: Node, index: int) -> None:
-        definition, outer = self.definitions[index], (self._initialisers, self._superclass)
+        definition, outer = self.definitions[index], (self.initialisers, self._superclass)
         body = child_of(node, *_BODIES)
         definition.header_end = body.start_byte if body else node.end_byte
         if definition.kind == "enum":
@@ -141,7 +138,7 @@ class KotlinLowering(FunctionLowering):
             header, members = self.scope, self.enter("class", index)
             # Constructor parameters are seen by the arguments of the bases, but `this` is not.
             self.scope = header if definition.kind == "object" else members
-            self._superclass, self._initialisers = 0, members
+            self._superclass, self.initialisers = 0, members
             if constructor := child_of(node, "primary_constructor"):
                 self._primary_constructor(constructor, index)
             self.receivers.append(around)
@@ -158,7 +155,7 @@ class KotlinLowering(FunctionLowering):
             self.receivers.pop()
             self.scope = members
             self.visit_children(body)
-        self._initialisers, self._superclass = outer
+        self.initialisers, self._superclass = outer
 
     def _base(self, specifier: Node, header: int) -> Expr:
         """The type is looked up outside the class, whose members depend on it."""
@@ -203,11 +200,11 @@ class KotlinLowering(FunctionLowering):
     def _primary_constructor(self, node: Node, owner: int) -> None:
         """Leaves the scope of its parameters open."""
         members = self.scope = self.definitions[owner].body
-        constructor = self._made_up(owner, IMPLICIT_CONSTRUCTOR, "constructor", OTHER)
+        constructor = self._made_up(owner, self.definitions[owner].name, "constructor", OTHER)
         index = len(self.definitions) - 1
         constructor.end = constructor.header_end = node.end_byte
         self.modify(constructor, node.child(0))
-        self._initialisers = self.enter("function", index)
+        self.initialisers = self.enter("function", index)
         for part in node.named_children:
             if part.type == "class_parameter":
                 constructor.parameters += (self._class_parameter(part, members),)
@@ -229,6 +226,7 @@ class KotlinLowering(FunctionLowering):
             index = self.declare(node, name, "parameter", VALUE)
         parameter, last = self.definitions[index], node.children[-1]
         parameter.type = self.type_in(node)
+        parameter.flags |= self.nullability(node)
         self.spread(parameter)
         if node.child_count > 2 and last.type not in TYPES and last != name:
             self.default(last, parameter)
@@ -259,83 +257,6 @@ class KotlinLowering(FunctionLowering):
 
     def on_anonymous_initializer(self, node: Node) -> None:
         with self.inside(""):
-            self.scope = self._initialisers
+            self.scope = self.initialisers
             self.enter("block")
             self.visit_children(node)
-
-    # Properties
-
-    def on_property_declaration(self, node: Node) -> None:
-        declared = child_of(node, *VARIABLES)
-        where = self.scopes[self.scope].kind
-        if declared is None:
-            self.visit_children(node)
-        elif where in ("function", "block") or declared.type != "variable_declaration":
-            self.visit(child_of(node, "modifiers"))
-            type_ = self.type_in(declared)
-            self.variables(declared, self._initial_value(node, declared, type_), node, type_)
-        else:
-            self._member_property(node, declared, "field" if where == "class" else "variable")
-
-    def _member_property(self, node: Node, declared: Node, kind: Kind) -> None:
-        index = self.declare(node, child_of(declared, "simple_identifier"), kind, VALUE)
-        definition, is_member = self.definitions[index], kind == "field"
-        if self.source.endswith(b"const val ", 0, definition.at):
-            definition.kind = "constant"
-        with self.inside(definition.name):
-            if listed := child_of(node, "type_parameters"):
-                self.declare_type_parameters(listed, definition)
-            if receiver := child_of(node, "receiver_type"):
-                self.enter("function", index)
-                self.extend(definition, receiver)
-            definition.type = self.type_in(declared)
-            self._property = index, self.receivers[-1].this
-            for accessor in node.named_children:
-                if accessor.type in ("getter", "setter"):
-                    self.on_getter(accessor)
-            if is_member and not receiver:
-                self.scope = self._initialisers
-            value = self._initial_value(node, declared, definition.type)
-            definition.value = value or definition.value
-        self._property = index, self._property[1] if receiver else self.receivers[-1].this
-
-    def _initial_value(self, node: Node, declared: Node, type_: Expr) -> Expr:
-        value = 0
-        for part in node.named_children:
-            if part.start_byte < declared.end_byte or part.type in ("getter", "setter"):
-                continue
-            if part.type == "property_delegate":
-                delegate, at = self.last_value(part), part.start_byte
-                self.operator(delegate, "provideDelegate", at, 0, 0)
-                self.operator(delegate, "setValue", at, 0, 0, 0)
-                value = self.operator(delegate, "getValue", at, 0, 0)
-            elif not part.is_extra or part.is_error:
-                value = self.visit_expecting(part, type_)
-        return value
-
-    def on_getter(self, node: Node) -> None:
-        """On a line of its own, the grammar puts an accessor after its property."""
-        index, this = self._property
-        definition, body = self.definitions[index], child_of(node, "function_body")
-        self.visit(child_of(node, "modifiers"))
-        is_its_own = self.scope == definition.scope or node.end_byte <= definition.end
-        if body is None or not index or not is_its_own:
-            return
-        definition.kind, definition.end = "property", max(definition.end, node.end_byte)
-        definition.header_end = definition.header_end or node.start_byte
-        with self.inside(definition.name, this):
-            if definition.body < 0:
-                self.enter("function", index)
-            self.scope = definition.body
-            self.enter("block")
-            own = self.expression(x.DEFINED, index)
-            self.unspelled = {**self.unspelled, "field": own}
-            if parameter := child_of(node, "parameter_with_optional_type"):
-                name = child_of(parameter, "simple_identifier")
-                self.local(name, "parameter", parameter, type=self.type_in(parameter), value=own)
-                self.visit(body)
-            else:
-                definition.type = self.type_in(node) or definition.type
-                self.body(body, definition)
-
-    on_setter = on_getter

@@ -48,6 +48,7 @@ class ExpressionLowering(ChainLowering):
         super().__init__(source)
         self.receivers = [Receiver("", 0)]  # each function and type around, innermost last
         self.unspelled: dict[str, Expr] = {}  # `it` and `field`, where they are not declared
+        self.mentioned: set[Expr] = set()  # holds those of them that were used
         self._outcomes: dict[int, Outcomes] = {}
         self._negated: set[int] = set()
 
@@ -57,6 +58,7 @@ class ExpressionLowering(ChainLowering):
             if text == "this":
                 return self.receivers[-1].this
             value = self.unspelled.get(text) or self.use(name, space)
+            self.mentioned.add(value)
         else:
             value = self.use(name, space)
         if self.narrowed and not space & CALLABLE:

@@ -1,6 +1,5 @@
 """Lowers Kotlin's modifiers, functions and lambdas."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -15,8 +14,8 @@ from cqs_lsp.facts.records import (
     ENTRY,
     EXPORTED,
     FILE_LOCAL,
-    FIRST_LANGUAGE_FLAG,
     INACTIVE,
+    NEVER_NULL,
     OPTIONAL,
     OVERRIDE,
     PRIVATE,
@@ -27,23 +26,22 @@ from cqs_lsp.facts.records import (
     Definition,
     Kind,
 )
-from cqs_lsp.languages.java.packages import TEST_ANNOTATIONS
+from cqs_lsp.languages.java.packages import KEPT, TEST_ANNOTATIONS
 from cqs_lsp.languages.kotlin.expressions import Receiver
 from cqs_lsp.languages.kotlin.statements import StatementLowering
 from cqs_lsp.languages.kotlin.types import TYPES, child_of
 
-DATA = FIRST_LANGUAGE_FLAG
-OPERATOR = FIRST_LANGUAGE_FLAG << 1
-INNER = FIRST_LANGUAGE_FLAG << 2
-COMPANION = FIRST_LANGUAGE_FLAG << 3
-ANNOTATION = FIRST_LANGUAGE_FLAG << 4
-_INTERNAL = FIRST_LANGUAGE_FLAG << 5
+DATA = KEPT << 1
+OPERATOR = KEPT << 2
+INNER = KEPT << 3
+COMPANION = KEPT << 4
+ANNOTATION = KEPT << 5
+_INTERNAL = KEPT << 6
 _FLAGS = {
     "private": PRIVATE, "internal": _INTERNAL, "override": OVERRIDE, "inner": INNER,
     "expect": DECLARATION, "vararg": VARIADIC, "data": DATA, "operator": OPERATOR,
     "annotation": ANNOTATION,
 }  # fmt: skip
-_IT = re.compile(rb"\bit\b")
 _PARAMETERS = frozenset({"parameter", "parameter_with_optional_type"})
 
 
@@ -77,6 +75,7 @@ class FunctionLowering(StatementLowering):
                 definition.decorators += tuple(
                     filter(None, map(self.visit, self.children(modifier)))
                 )
+                definition.flags |= self.kept_by(modifier)
                 name, _, arguments = self.text(modifier)[1:].partition("(")
                 if name.rpartition(".")[2] in TEST_ANNOTATIONS:
                     definition.flags |= TEST
@@ -186,7 +185,10 @@ class FunctionLowering(StatementLowering):
                 modifiers = part
             elif part.type in _PARAMETERS:
                 name = child_of(part, "simple_identifier")
-                indexes.append(self.local(name, "parameter", part, type=self.type_in(part)))
+                flags = self.nullability(part)
+                indexes.append(
+                    self.local(name, "parameter", part, type=self.type_in(part), flags=flags)
+                )
                 if modifiers is not None:
                     self.modify(self.definitions[indexes[-1]], modifiers)
                     self.spread(self.definitions[indexes[-1]])
@@ -194,6 +196,9 @@ class FunctionLowering(StatementLowering):
             elif indexes and part.type not in TYPES:
                 self.default(part, self.definitions[indexes[-1]])
         return tuple(indexes)
+
+    def nullability(self, parameter: Node) -> int:
+        return NEVER_NULL if child_of(parameter, "user_type", "function_type") else 0
 
     def spread(self, parameter: Definition) -> None:
         if parameter.flags & VARIADIC:
@@ -215,8 +220,7 @@ class FunctionLowering(StatementLowering):
             if expected:
                 self.open(self.expression(x.EXTENDED, expected))
             listed = child_of(node, "lambda_parameters")
-            if listed is None:
-                definition.parameters = self._implicit_parameter(node, expected)
+            it = self._implicit_parameter(expected) if listed is None else 0
             for position, part in enumerate(self.children(listed)):
                 value = expected and self.expression(x.PARAMETER, expected, position)
                 name = child_of(part, "simple_identifier")
@@ -230,16 +234,15 @@ class FunctionLowering(StatementLowering):
             for part in node.named_children:
                 if part.type in ("statements", "ERROR"):
                     definition.value = self.visit(part)
+            if it and it in self.mentioned:
+                definition.parameters = (self.define(None, "parameter", node, value=it),)
         return self.expression(x.DEFINED, index)
 
-    def _implicit_parameter(self, node: Node, expected: Expr) -> tuple[int, ...]:
+    def _implicit_parameter(self, expected: Expr) -> Expr:
         """`it` is this lambda's if it takes a parameter, and otherwise an outer one's."""
-        if not _IT.search(self.source, node.start_byte, node.end_byte):
-            return ()
-        own, outer = self.expression(x.PARAMETER, expected, 0), self.unspelled.get("it")
-        self.unspelled = {
-            **self.unspelled,
-            "it": self.expression(x.FIRST, own, outer) if outer else own,
-        }
+        own = self.expression(x.PARAMETER, expected, 0)
+        if outer := self.unspelled.get("it"):
+            own = self.expression(x.FIRST, own, outer)
+        self.unspelled = {**self.unspelled, "it": own}
         self.forget("it")
-        return (self.define(None, "parameter", node, flags=OPTIONAL, value=own),)
+        return own

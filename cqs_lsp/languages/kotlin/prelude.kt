@@ -17,6 +17,9 @@ typealias MutableCollection<T> = Collection<T>
 typealias MutableList<T> = List<T>
 typealias MutableSet<T> = Set<T>
 typealias MutableMap<K, V> = Map<K, V>
+typealias Function0<R> = () -> R
+typealias Function1<A, R> = (A) -> R
+typealias Function2<A, B, R> = (A, B) -> R
 
 // Scope functions and the like
 
@@ -292,7 +295,9 @@ fun <T> _Elements<T>.chunked(size: Int): List<List<T>>
 fun <T> _Elements<T>.windowed(size: Int): List<List<T>>
 fun <T> _Elements<T>.partition(predicate: (T) -> Boolean): Pair<List<T>, List<T>>
 fun <T> _Elements<T>.reduce(operation: (T, T) -> T): T
-fun <T> _Elements<T>.joinToString(vararg options: Any, transform: (T) -> Any = {}): String
+fun <T> _Elements<T>.joinToString(
+    separator: Any = 0, prefix: Any = 0, postfix: Any = 0, transform: (T) -> Any = {}
+): String
 fun <T> _Elements<Iterable<T>>.flatten(): List<T>
 fun <R> _Elements<*>.filterIsInstance(): List<R>
 fun <T, R> _Elements<T>.map(transform: (T) -> R): List<R>

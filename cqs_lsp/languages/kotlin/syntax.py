@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable
 from itertools import islice
 
-_COMMENT = rb"//.*|/\*(?:[^*]|\*(?!/))*+\*/"
+# Repeats are bounded, or text that never closes would take quadratic time.
+_COMMENT = rb"//.{0,400}+|/\*\*?(?:[^*]|(?<!/)\*(?!/)){0,2000}+\*/"
 _PARENTHESES = rb"\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)"
 _ANGLES = rb"<(?:[^<>{}]|<(?:[^<>{}]|<[^<>{}]*+>)*+>)*+>"
 _MODIFIER = rb"@[\w.:]++(?:%s)?|public|private|protected|internal|actual" % _PARENTHESES
@@ -13,8 +14,8 @@ _SOFT_KEYWORDS = (
     rb"|operator|override|private|protected|public|sealed"
 )
 # A line that starts like this begins a statement or a branch, yet is read as going on.
-_FRESH_START = re.compile(rb"\n[ \t]*([ \t])(?=\(|!?i[ns] .*->|else ->)")
-_ENDS_A_STATEMENT = re.compile(rb"""[\w)\]}"'!]$""")
+_FRESH_START = re.compile(rb"\n[ \t]*([ \t])(?=\(|[+-][^\s+-]|!?i[ns] .*->|else ->)")
+_ENDS_A_STATEMENT = re.compile(rb"""[\w)\]}"'!?]$|[^ -]>$""")
 _AWAITS_MORE = re.compile(
     rb"(?:\b(?:if|for|while) ?%s|\b(?:else|to|and|or|in|constructor|class \w+|fun \w+))$|^@"
     % _PARENTHESES
@@ -64,21 +65,23 @@ _REWRITES: tuple[tuple[bytes, bytes, Callable[[bytes], bytes]], ...] = (
     (b"  by ", rb"(\n)[ \t]*+by \w", _blank),
     (b"for", rb"\bfor ?%s( *+(?://.*)?\n)" % _PARENTHESES, _blank),
     # The last member of a type needs a semicolon, if it ends on the line that the type ends on.
-    (b" }", rb"\b(?:class|object|interface) [^{\n]*+(\{.* \})", _with_semicolons),
+    (b" }", rb"\b(?:class|object|interface) [^{\n]{0,200}+(\{.{0,400} \})", _with_semicolons),
     (b">", rb"(,)\n[ \t]*+>", _blank),
     # With a last comma, an annotation's argument cannot be taken for an expression of its own.
     (b"@", rb"(?m)^[ \t]*+@[\w.]++(%s\n)" % _PARENTHESES, _with_last_comma),
     # A delegate becomes one more base, or the class's body would be read as a lambda.
     (
         b" by ",
-        rb"\bva[lr] [\w.<>]++ ?:|[:,]\s*+[\w.]++(?:%s)? (by) [\w.]++(?:%s)?\s*+\{"
-        % (_ANGLES, _PARENTHESES),
+        rb"\bva[lr] [\w.<>]++ ?:"
+        rb"|[:,]\s*+[\w.]++(?:%s)? (by) [\w.]++(?:%s)?(?:\s|%s)*+\{"
+        % (_ANGLES, _PARENTHESES, _COMMENT),
         lambda _: b", ",
     ),
     # The guard of a `when` branch becomes one more condition.
     (b" if ", rb"\n[ \t]*+!?i[sn] [\w.<>*?]++ (if) .*->", lambda _: b", "),
     (b"  else if ", rb"\n[ \t]*+(else if) [^{\n]*-> ", _blank),
     (b"context(", rb"\n[ \t]*+(context%s)\s*+(?=[a-z@])" % _PARENTHESES, _as_annotation),
+    (b"!i", rb"!(i)[sn]\w", lambda _: b"_"),  # `!isEmpty()` does not start with `!is`
     # A modifier's word as a name.
     (b"", rb"\b(%s)(?=[(.,?):]| ->| = )" % _SOFT_KEYWORDS, lambda word: b"_" * len(word)),
 )
