@@ -78,7 +78,7 @@ def _endings(text: bytes, root: Node) -> Iterator[tuple[int, str]]:
         if not token.is_named and (around is None or around.has_error):
             yield from ((match.end(), ending) for ending in ("x", "x();"))
     for match in _OPEN_STRING.finditer(text):  # some grammars let one run on over lines
-        if _token_at(root, match.start(1)).type == '"':
+        if _token_at(root, match.start(1)).start_byte == match.start(1):
             yield from ((match.end(), ending) for ending in ('";', '");'))
 
 

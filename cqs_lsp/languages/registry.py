@@ -1,6 +1,5 @@
 """Which language a file is in. A language's code loads when its first file is met."""
 
-import os
 from functools import cache
 from importlib import import_module
 from typing import NamedTuple
@@ -30,9 +29,6 @@ ENTRIES = (
     Entry("php", "php", "php:PHP", ("php",)),
     Entry("ruby", "ruby", "ruby:RUBY", ("rb", "rake", "gemspec", "ru")),
 )  # fmt: skip
-ENTRIES = tuple(  # type: ignore[assignment]
-    e for e in ENTRIES if os.path.isdir(f"{os.path.dirname(__file__)}/{e.home.split(':')[0]}")
-)
 _BY_EXTENSION = {extension: entry for entry in ENTRIES for extension in entry.extensions}
 _BY_NAME = {entry.name: entry for entry in ENTRIES}
 _EDITOR_IDS = {"typescriptreact": "tsx", "javascriptreact": "javascript", "cs": "csharp"}

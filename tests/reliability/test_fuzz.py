@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from cqs_lsp.api import hover, navigation, outline
+from cqs_lsp.api.errors import UserError
 from cqs_lsp.languages.registry import ENTRIES, entry_for_path
 from cqs_lsp.resolve.definitions import meaning_at
 from cqs_lsp.text.source import source_of_file
@@ -64,7 +65,7 @@ def ask_everything(analysis, unit, random):
 def test_damaged_source(language, project, request, random, rounds):
     pool = workspaces(language, request.config.getoption("--sources"))
     if not pool:
-        pytest.skip("no source in this language")
+        pytest.skip("the folders hold no source in this language")
     for _ in range(25 * rounds):
         files = dict(random.choice(pool))
         for path in random.choices(list(files), k=random.randint(1, 8)):
@@ -80,3 +81,50 @@ def test_damaged_source(language, project, request, random, rounds):
         assert not analysis.workspace.skipped(), files
         for path in files:
             (project.root / path).unlink()
+
+
+DIFF = """diff --git a/a.py b/b.py
+similarity index 80%
+rename from a.py
+rename to b.py
+--- a/a.py
++++ b/b.py
+@@ -1,3 +1,3 @@
+ def load():
+-    return 1
++    return 2
+ load()
+diff --git "a/caf\\303\\251.py" "b/caf\\303\\251.py"
+deleted file mode 100644
+--- "a/caf\\303\\251.py"
++++ /dev/null
+@@ -1 +0,0 @@
+-def gone(): ...
+\\ No newline at end of file
+"""
+
+
+def test_a_damaged_diff_is_read_or_refused(project, random, rounds):
+    project.write({"b.py": "def load():\n    return 2\nload()\n"})
+    outcomes = set()
+    for _ in range(300 * rounds):
+        try:
+            project.command("cqs.impact", diff=mutated(mutated(DIFF, random), random))
+            outcomes.add("read")
+        except UserError:
+            outcomes.add("refused")
+    assert outcomes == {"read", "refused"}
+
+
+def test_damaged_manifests(project, random, rounds):
+    for files in resolution_cases().values():
+        if manifests := [path for path in files if not entry_for_path(path)]:
+            project.write(files)
+            for path in manifests * 10 * rounds:
+                text = mutated(mutated(strip_markers(path, files[path])[0], random), random)
+                resolver = project.write({path: text.encode()}).analysis.resolver
+                for unit in resolver.all_units():
+                    assert all(resolver.bind(unit, row).certainty for row in unit.rows())
+            project.command("cqs.deadCode")
+            for path in files:
+                (project.root / path).unlink()

@@ -6,14 +6,14 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
-from pathlib import Path
 
+import psutil
 import pytest
 
 from tests.support.cli import EXECUTABLE, cqs, cqs_json
 from tests.support.wire import Wire
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs signals and prlimit")
 FILES = 400  # enough for workers
 
 
@@ -33,26 +33,17 @@ def assert_right(root, **options):
 
 
 def children(pid):
-    found = []
-    for task in Path(f"/proc/{pid}/task").glob("*/children"):
-        with suppress(OSError):
-            found += map(int, task.read_text().split())
-    return found
+    return psutil.Process(pid).children()
 
 
 def workers(pid):
-    found = []
-    for child in children(pid):
-        with suppress(OSError):
-            found += [child] * (b"spawn_main" in Path(f"/proc/{child}/cmdline").read_bytes())
-    return found
+    with suppress(psutil.Error):
+        return [child for child in children(pid) if "--multiprocessing-fork" in child.cmdline()]
 
 
-def is_running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
-    except OSError:
-        return False
+def is_running(process):
+    with suppress(psutil.Error):
+        return process.status() != psutil.STATUS_ZOMBIE
 
 
 def wait_for(condition):
@@ -72,7 +63,7 @@ def test_a_kill_while_indexing(root, tmp_path, monkeypatch, random, rounds, vict
             started = wait_for(lambda: workers(wire.process.pid))
             time.sleep(random.uniform(0, 0.7))
             with suppress(ProcessLookupError):
-                os.kill(started[0] if victim == "worker" else wire.process.pid, signal.SIGKILL)
+                os.kill(started[0].pid if victim == "worker" else wire.process.pid, signal.SIGKILL)
             if victim == "worker":
                 status = wire.command("cqs.status", wait=True)["result"]
                 assert (status["indexed"], status["skipped"]) == (FILES + 1, [])
@@ -149,3 +140,36 @@ def test_a_disk_that_is_full_or_cannot_be_written(root, tmp_path, monkeypatch):
     monkeypatch.setenv("CQS_STATE_DIR", str(tmp_path / "file/state"))
     assert_right(root)
     assert "user7" in cqs(root, "search", "user7").stdout
+
+
+def test_a_huge_root_neither_delays_the_handshake_nor_outlasts_a_shutdown(project):
+    for folder in (project.root / str(number) for number in range(100)):
+        folder.mkdir()
+        for number in range(1000):
+            os.mknod(f"{folder}/{number}.py")
+    with Wire() as wire:
+        wire.initialize(project.root)
+        waiting = wire.begin("workspace/symbol", {"query": "x"})
+        wire.notify("$/cancelRequest", {"id": waiting})
+        assert wire.reply_to(waiting)["error"]["code"] == -32800
+        family = children(wire.process.pid)
+        wire.ask("shutdown")
+        wire.notify("exit")
+        assert wire.process.wait(60) == 0
+    wait_for(lambda: not any(map(is_running, family)))
+
+
+def test_memory_levels_off(project):
+    text = "".join(f"class C{n}:\n    def m(self): return C{n // 2}().m()\n" for n in range(20))
+    project.write({"a.py": f"{text}‹use›C1"})
+    asked, sizes = project.at("use") | {"context": {"includeDeclaration": True}}, []
+    with Wire() as wire:
+        wire.initialize(project.root)
+        wire.open(project.uri("a.py"), "")
+        for version in range(2000):
+            edit = {"textDocument": {"uri": project.uri("a.py"), "version": version + 2}}
+            edit["contentChanges"] = [{"text": f"{text}C1\ndef f{version}(): C1().m()\n"}]
+            wire.notify("textDocument/didChange", edit)
+            assert wire.ask("textDocument/references", asked)["result"]
+            sizes.append(psutil.Process(wire.process.pid).memory_info().rss)
+    assert max(sizes[1500:]) < 1.1 * max(sizes[:1000])

@@ -198,9 +198,8 @@ _SAMPLES = {
         end
     """,
 }
-from cqs_lsp.languages.registry import entry_for_path  # noqa
 
-SAMPLE_PATHS = [path for path in _SAMPLES if entry_for_path(path)]
+SAMPLE_PATHS = list(_SAMPLES)
 
 
 def sample(path, typing=""):
