@@ -9,6 +9,7 @@ from cqs_lsp.graph.instances import Instances
 from cqs_lsp.graph.links import Link, LinkKind, Links
 from cqs_lsp.graph.lookups import Lookups
 from cqs_lsp.graph.nodes import DATA_KINDS, RUNNING_KINDS, FileNodes
+from cqs_lsp.resolve.mentions import used_names
 from cqs_lsp.resolve.units import Symbol, Unit
 
 
@@ -30,8 +31,7 @@ class _Builder:
         self._names: dict[str, set[str]] = {}  # by family: all that a use of a node can spell
         for file in graph.files:
             unit, names = file.unit, self._names.setdefault(file.unit.family, set())
-            own = {unit.definitions[index].name for index in file.parents}
-            names.update(own, (name.removesuffix(unit.language.omitted_suffix) for name in own))
+            names.update(*(used_names(unit.symbol(index)) for index in file.parents))
             names.update(s.name for aliases in unit.renaming_imports.values() for s in aliases)
         self._of_tests = {file.unit for file in graph.files if file.is_test_file}
         self._instances = Instances(graph, hooks)

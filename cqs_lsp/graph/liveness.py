@@ -15,6 +15,7 @@ from cqs_lsp.graph.codebase import Codebase
 from cqs_lsp.graph.links import Links
 from cqs_lsp.graph.nodes import DATA_KINDS, FileNodes
 from cqs_lsp.graph.roots import Roots
+from cqs_lsp.resolve.mentions import used_names
 from cqs_lsp.resolve.types import Outside
 from cqs_lsp.resolve.units import Symbol, Unit, Use
 
@@ -87,9 +88,8 @@ class Liveness:
         """A use of each first one's name may reach the second. Returns the names that are new."""
         known = {key for key, guards in self._wanted.items() if guards}
         for symbol, guard in named:
-            family, name = symbol.unit.family, symbol.name
-            for spelled in {name, name.removesuffix(symbol.unit.language.omitted_suffix)}:
-                self._want_name((family, spelled), guard)
+            for spelled in used_names(symbol):
+                self._want_name((symbol.unit.family, spelled), guard)
         return {key for key, guards in self._wanted.items() if guards} - known
 
     def _want_name(self, key: tuple[str, str], guard: Symbol) -> None:

@@ -1,7 +1,7 @@
 """Joins a property `name` in one language to `getName` and `setName` in another."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from cqs_lsp.facts import expressions as x
@@ -56,12 +56,20 @@ def through_accessor(resolver: "Resolver", receiver: Type, request: Request) -> 
     return None
 
 
+def foreign_names(symbol: Symbol) -> Sequence[str]:
+    """What another language calls a member."""
+    style = _style_seen_from(symbol)
+    if style == "none":
+        return ()
+    return properties_of(symbol.name) if style == "properties" else accessors_of(symbol.name)
+
+
 def foreign_mentions(resolver: "Resolver", symbol: Symbol) -> Iterator[tuple[Unit, str]]:
     """Each unit that may use a member in the other way, with the name that it would use."""
     style, own = _style_seen_from(symbol), symbol.unit.file.language
     if style == "none" or own is None or not symbol.is_shared:
         return
-    names = properties_of(symbol.name) if style == "properties" else accessors_of(symbol.name)
+    names = foreign_names(symbol)
     languages = {file.language for file in resolver.workspace.files.values()} if names else set()
     is_mixed = any(other and other.family == own.family and other != own for other in languages)
     if is_mixed or style == symbol.unit.language.accessors:

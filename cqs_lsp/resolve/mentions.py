@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from cqs_lsp.resolve.accessors import foreign_mentions
+from cqs_lsp.resolve.accessors import foreign_mentions, foreign_names
 from cqs_lsp.resolve.units import Symbol, Unit
 from cqs_lsp.text.paths import basename, parent
 
@@ -49,6 +49,12 @@ def aliases(resolver: "Resolver", unit: Unit, name: str, targets: set[Symbol]) -
 def _leads_to(resolver: "Resolver", symbol: Symbol, targets: set[Symbol]) -> bool:
     is_import = symbol.definition.kind == "import"
     return is_import and not targets.isdisjoint(resolver.scopes.imported(symbol).symbols)
+
+
+def used_names(symbol: Symbol) -> set[str]:
+    """Each word that a use of it may spell, aliases apart."""
+    short = symbol.name.removesuffix(symbol.unit.language.omitted_suffix)
+    return {symbol.name, short, *foreign_names(symbol)}
 
 
 def _spellings(symbol: Symbol) -> list[str]:
