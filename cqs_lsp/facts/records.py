@@ -66,6 +66,7 @@ READ_ONLY: Final = 1 << 17  # the overload of a method that serves a constant re
 NESTED_ONLY: Final = 1 << 18  # a member of its module only to that module and those inside it
 INACTIVE: Final = 1 << 19  # in a branch of conditional compilation that is off by default
 NEVER_NULL: Final = 1 << 20  # a parameter that takes no null, unless its type is a variable
+FORWARDING: Final = 1 << 21  # a method that calls its namesake on the same receiver
 FIRST_LANGUAGE_FLAG: Final = 1 << 24  # this and higher bits mean what a language says
 
 

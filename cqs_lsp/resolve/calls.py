@@ -173,7 +173,8 @@ class Calls:
             if parameters[0].definition.flags & ANONYMOUS and hit.receiver:
                 return parameters[1:]
             if hit.symbol.definition.receiver and isinstance(hit.receiver, Instance):
-                if hit.receiver.symbol is self._resolver.hierarchy.type_of_member(hit.symbol):
+                home = self._resolver.hierarchy.type_of_member(hit.symbol)
+                if hit.receiver.symbol is home and hit.symbol.unit.language.class_scope != "hidden":
                     return parameters  # an extension, called by its plain name in its own class
             if hit.receiver and not isinstance(hit.receiver, Meta | Module | Namespace):
                 return parameters[1:]

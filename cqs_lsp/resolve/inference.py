@@ -108,7 +108,8 @@ class Inference:
         functions = [hit for hit in hits if hit.symbol.definition.kind in FUNCTION_KINDS]
         if functions:
             return Function(tuple(functions))
-        declared = [hit for hit in hits if hit.symbol.definition.type]
+        typed = (hit for hit in hits if hit.symbol.definition.type)
+        declared = [hit for hit in typed if hit.symbol.definition.kind != "alias"]
         if declared and is_known(type_ := self._of_hit(declared[-1])):
             return type_
         return union([self._of_hit(hit) for hit in hits])

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.records import ASSIGNED, EXPORTED, FUNCTION_KINDS, STATIC, TYPE
+from cqs_lsp.resolve import implementations
 from cqs_lsp.resolve.accessors import through_accessor
 from cqs_lsp.resolve.overloads import PERHAPS, UNLIKELY
 from cqs_lsp.resolve.patterns import pointees
@@ -144,6 +145,7 @@ class Members:
                     seen_as = hierarchy.as_ancestor(instance, ancestor.symbol) or ancestor
                     generics = hierarchy.generics_in_part(part, seen_as)
                     own += [Hit(symbol, receiver, generics) for symbol in symbols]
+            own = own and implementations.reachable(resolver, own, request)
             if own and language.class_type and not request.traits & TYPE:
                 side = STATIC if isinstance(receiver, Meta) else 0
                 own = [hit for hit in own if hit.symbol.definition.flags & STATIC == side]
@@ -158,7 +160,7 @@ class Members:
                     break
         hits = hits or assigned
         if len(hits) > 1 and language.distinct_extensions:
-            hits = resolver.overloads.choose_implementation(hits, instance, request)
+            hits = implementations.choose(resolver, hits, instance, request)
         if hits and language.overloads and not request.call:
             hits = resolver.overloads.without_overridden(hits)
         if hits and (found := resolver.scopes.settle_hits(hits, request)):
@@ -217,6 +219,7 @@ class Members:
             return OPAQUE
         for block in resolver.hierarchy.blocks_for_outside(outside, request.unit):
             hits = [Hit(symbol, receiver) for symbol in _members(block, request)]
+            hits = implementations.reachable(resolver, hits, request)
             if found := resolver.scopes.settle_hits(hits, request):
                 return found
             for base in resolver.hierarchy.bases(block):
@@ -260,7 +263,8 @@ class Members:
                     resolver.calls.unify(extended, receiver, generics)
                     ranked.setdefault(fit, []).append(Hit(symbol, receiver, generics))
         for fit in sorted(ranked, reverse=True):
-            if found := resolver.scopes.settle_hits(ranked[fit], request):
+            hits = implementations.reachable(resolver, ranked[fit], request)
+            if found := resolver.scopes.settle_hits(hits, request):
                 return found
         return unsure
 

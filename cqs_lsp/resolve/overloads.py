@@ -79,17 +79,6 @@ class Overloads:
         chosen = [hit for (hit, _), score in zip(fitting, scores, strict=True) if score == best]
         return self.without_overridden(chosen) if unit.language.overloads else chosen
 
-    def choose_implementation(self, hits: list[Hit], on: Instance, request: Request) -> list[Hit]:
-        """Of namesakes in a type's extension blocks: by the type's arguments, then the call's."""
-        blocks = [(hit, hit.symbol.owner or hit.symbol) for hit in hits]
-        own = self._resolver.hierarchy.self_type
-        fitting = [(h, b) for h, b in blocks if self.fit(own(b), on, request.unit) > UNLIKELY]
-        blocks = fitting or blocks
-        hits = [h for h, block in blocks if not block.definition.bases] or [h for h, _ in blocks]
-        if len(hits) > 1 and request.call:
-            return self.choose(hits, request.unit, request.call) or hits
-        return hits
-
     def _is_in_reach(self, hit: Hit, unit: Unit) -> bool:
         """A private member can be called only in the files that declare its type."""
         if not hit.symbol.definition.flags & PRIVATE or hit.symbol.unit is unit:

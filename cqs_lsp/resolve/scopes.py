@@ -25,10 +25,12 @@ from cqs_lsp.resolve.types import (
     VAGUE,
     Binding,
     Hit,
+    Module,
     Outside,
     Type,
     name_of,
     options_of,
+    union,
 )
 from cqs_lsp.resolve.units import Symbol, Unit
 
@@ -196,7 +198,9 @@ class Scopes:
             if imported.value is NOTHING or (imported.hits and not fitting):
                 continue  # it imports itself, as in `use log::log`, or is in another name space
             hits += [h for h in fitting if h not in hits]
-            if value is None or fitting:
+            if fitting and value and imported.value and isinstance(options_of(value)[0], Module):
+                value = union((value, imported.value))  # one for each platform, say
+            elif value is None or fitting:
                 value = imported.value
             if hit.symbol.unit is request.unit:
                 via = via or hit.symbol
