@@ -13,6 +13,8 @@ CRATE = {
         pub fn withheld() {}
         #[no_mangle] extern "C" fn from_c() {}
         #[get("/")] fn page() {}
+        #[allow(dead_code)] mod spare { fn part() {} }
+        fn _kept() {}
         #[inline] fn forgotten() {}
     """,
     "src/till/mod.rs": """

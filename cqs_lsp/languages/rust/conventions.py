@@ -7,7 +7,7 @@ from cqs_lsp.facts.records import ENTRY, EXPORTED
 from cqs_lsp.languages.conventions import Conventions, Declared, Visibility
 from cqs_lsp.languages.language import Project, nearest
 from cqs_lsp.languages.rust import cargo, modules
-from cqs_lsp.languages.rust.declarations import TEMPLATE
+from cqs_lsp.languages.rust.declarations import EXCUSED, TEMPLATE
 from cqs_lsp.languages.rust.imports import RESTRICTED
 from cqs_lsp.text.paths import basename
 
@@ -44,7 +44,9 @@ class RustConventions(Conventions):
         """What a macro declares cannot be deleted where it seems to stand."""
         definition = declared.definition
         is_exported_macro = definition.kind == "macro" and definition.flags & EXPORTED
-        return bool(definition.flags & (ENTRY | TEMPLATE) or is_exported_macro)
+        around = (definition, *declared.around(), declared.facts.definitions[0])
+        is_excused = definition.name.startswith("_") or any(d.flags & EXCUSED for d in around)
+        return bool(definition.flags & (ENTRY | TEMPLATE) or is_exported_macro or is_excused)
 
     def is_special(self, declared: Declared) -> bool:
         """A derived trait may read any field."""

@@ -13,6 +13,8 @@ from cqs_lsp.languages.rust.imports import RESTRICTED, ImportLowering
 from cqs_lsp.languages.rust.types import MACRO
 
 TEMPLATE = RESTRICTED << 1  # in a macro's rule or input, of which the macro may make anything
+EXCUSED = TEMPLATE << 1  # by `#[allow(dead_code)]`
+_EXCUSE = re.compile(r"\b(?:allow|expect)\([^)]*\b(?:dead_code|unused)\b")
 _COMMENTS = ("line_comment", "block_comment")
 _TEST = re.compile(r"(?:\w+::)*(?:\w*test|bench|test_case|quickcheck)\b|cfg\((?:all\()?test\b")
 _ENTRY = re.compile(r"(?:unsafe\()?(?:no_mangle|export_name|used|panic_handler|global_allocator)\b")
@@ -23,7 +25,6 @@ _LAST_WORD = re.compile(rb"\b[A-Za-z_]\w*\b(?!\s*:)")
 class DeclarationLowering(ImportLowering):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
-        self.above: list[Node] = []  # the attributes and comments before the item at hand
         self.macros_end = 0  # where a macro defined here goes out of scope; 0 with the file
 
     def statements(self, nodes: Sequence[Node], end: int) -> Expr:
@@ -39,9 +40,10 @@ class DeclarationLowering(ImportLowering):
         self.above, self.macros_end = [], outer
         return value
 
-    def attributes(self) -> list[str]:
-        """Those of the item at hand, without their brackets."""
-        return [self.text(a)[2:-1].strip() for a in self.above if a.type == "attribute_item"]
+    def on_inner_attribute_item(self, node: Node) -> None:
+        owner = self.scopes[self.scope].owner
+        if owner >= 0 and _EXCUSE.search(self.text(node)):
+            self.definitions[owner].flags |= EXCUSED
 
     def declare(self, node: Node, kind: Kind, space: int, name: Node | None = None) -> int:
         name = name or node.child_by_field_name("name")
@@ -71,6 +73,7 @@ class DeclarationLowering(ImportLowering):
                     definition.start = min(definition.start, node.start_byte)
                 definition.flags |= TEST if _TEST.match(self.text(attribute)) else 0
                 definition.flags |= ENTRY if _ENTRY.match(self.text(attribute)) else 0
+                definition.flags |= EXCUSED if _EXCUSE.search(self.text(attribute)) else 0
                 definition.decorators += tuple(filter(None, self._decorators(attribute)))
 
     def _decorators(self, attribute: Node) -> Iterator[Expr]:

@@ -24,7 +24,7 @@ class ExpressionLowering(PatternLowering):
     }  # fmt: skip
     ignored = (
         "line_comment", "block_comment", "lifetime", "visibility_modifier", "attribute_item",
-        "inner_attribute_item", "use_bounds", "type_parameters",
+        "use_bounds", "type_parameters",
     )  # fmt: skip
     transparent = (
         "parenthesized_expression", "reference_expression", "type_cast_expression",

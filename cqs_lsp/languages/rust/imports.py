@@ -20,6 +20,15 @@ _STANDARD = ("std::", "core::", "alloc::")
 
 
 class ImportLowering(MacroLowering):
+    def __init__(self, source: bytes) -> None:
+        super().__init__(source)
+        self.above: list[Node] = []  # the attributes and comments before the item at hand
+        self._conditional: dict[int, Expr] = {}  # by scope: its globs that `cfg` chooses among
+
+    def attributes(self) -> list[str]:
+        """Those of the item at hand, without their brackets."""
+        return [self.text(a)[2:-1].strip() for a in self.above if a.type == "attribute_item"]
+
     def visibility(self, node: Node) -> int:
         modifier = node.children[0]
         if modifier.type == "visibility_modifier":
@@ -55,10 +64,20 @@ class ImportLowering(MacroLowering):
             opened = self._under(prefix, next(iter(self.children(tree)), None), TYPE)
             # The prelude has what matters of std, and must not come before another glob.
             if not self.text(whole.child_by_field_name("argument")).startswith(_STANDARD):
-                self.scopes[home].opens += ((opened, 0),)
-                self.scopes[home].reexports += (opened,)
+                self._glob(opened, home)
         else:
             self._leaf(tree, prefix, last, whole, home)
+
+    def _glob(self, opened: Expr, home: int) -> None:
+        scope = self.scopes[home]
+        if any(attribute.startswith("cfg(") for attribute in self.attributes()):
+            if rival := self._conditional.get(home):
+                scope.opens = tuple(glob for glob in scope.opens if glob[0] != rival)
+                scope.reexports = tuple(glob for glob in scope.reexports if glob != rival)
+                opened = self.union((rival, opened))
+            self._conditional[home] = opened
+        scope.opens += ((opened, 0),)
+        scope.reexports += (opened,)
 
     def _leaf(self, tree: Node, prefix: Expr, last: str, whole: Node, home: int) -> None:
         is_renamed = tree.type == "use_as_clause"

@@ -11,7 +11,9 @@ from cqs_lsp.facts.records import (
     DECLARATION,
     ENTRY,
     EXPORTED,
+    FORWARDING,
     NESTED_ONLY,
+    OVERRIDE,
     RECEIVER,
     STATIC,
     TYPE,
@@ -166,8 +168,8 @@ class ItemLowering(ExpansionLowering):
         body = self.definitions[owner].body
         for definition in self.definitions[owner:]:
             if definition.scope == body and definition.kind == "method":
-                is_required = definition.flags & DECLARATION
-                definition.receiver = definition.receiver or (0 if is_required else receiver)
+                if not definition.flags & (DECLARATION | STATIC):
+                    definition.receiver = definition.receiver or receiver
 
     # Functions, constants and macros
 
@@ -184,6 +186,8 @@ class ItemLowering(ExpansionLowering):
                 function.flags |= DECLARATION
             else:
                 self.statements(body.named_children, body.end_byte)
+                if function.flags & OVERRIDE and self._forwards(function, body, scope.owner):
+                    function.flags |= FORWARDING
         if function.name == "main" and function.scope == 0:
             function.flags |= ENTRY
         if any(attribute.startswith("proc_macro") for attribute in attributes):
@@ -191,6 +195,13 @@ class ItemLowering(ExpansionLowering):
             function.flags |= ENTRY
 
     on_function_signature_item = on_function_item
+
+    def _forwards(self, method: Definition, body: Node, block: int) -> bool:
+        """`fn len(&self) { self.len() }` shows that the type has a `len` of its own."""
+        callers = ("self.", "Self::", f"{self.definitions[block].name}::")
+        calls = (f"{caller}{method.name}(".encode() for caller in callers if caller != "::")
+        starts = (self.source.find(call, *body.byte_range) for call in calls)
+        return any(start >= 0 for start in starts)
 
     def _parameters(self, node: Node, function: Definition, owner: int) -> None:
         for parameter in self.children(node.child_by_field_name("parameters")):
