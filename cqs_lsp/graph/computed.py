@@ -13,6 +13,7 @@ _PIECES = re.compile(
     + rb"""|["'](?P<before>\w+)["']\s*(?:\+|\.\s*\$|\.\s+\w)"""
     + rb"""|(?:\+|\s\.)\s*["'](?P<after>\w+)["']"""
     + rb"""|(?:startswith|startsWith|HasPrefix|start_with\?)\([^()"']*["'](?P<tested>\w+)["']"""
+    + rb"""|(?<!\w)(?P<pasted>\w++)(?=[ \t]*##)|##[ \t]*(?P<appended>\w+)"""
     + rb"""|(?<=[(,\[])\s*["':](?P<whole>\w+)["']?\s*(?=[,)\]])"""
 )
 _SHORTEST_PIECE = 2
@@ -64,8 +65,8 @@ def may_compute(names: Collection[str], source: bytes) -> bool:
 
 
 def _partial(owner: int, piece: re.Match[bytes]) -> ComputedName | None:
-    prefix = piece["prefix"] or piece["before"] or piece["tested"] or b""
-    suffix = piece["suffix"] or piece["after"] or b""
+    prefix = piece["prefix"] or piece["before"] or piece["tested"] or piece["pasted"] or b""
+    suffix = piece["suffix"] or piece["after"] or piece["appended"] or b""
     is_telling = len(prefix.strip(b"_") + suffix.strip(b"_")) >= _SHORTEST_PIECE
     return ComputedName(owner, prefix.decode(), suffix.decode(), False) if is_telling else None
 

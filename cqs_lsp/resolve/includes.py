@@ -13,6 +13,7 @@ from cqs_lsp.facts.records import EXPORTED, INACTIVE, OTHER, TYPE_KINDS
 from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.types import UNBOUND, Binding, Instance, Module, Namespace
 from cqs_lsp.resolve.units import Symbol, Unit
+from cqs_lsp.text.paths import parent
 
 if TYPE_CHECKING:
     from cqs_lsp.resolve.resolver import Resolver
@@ -158,8 +159,9 @@ class Includes:
             if kind in _LINKED_KINDS:  # one body for each platform
                 if any(s.is_declaration and _is_header(s.unit) for s in namesakes):
                     return True
-            elif kind == "macro" and _is_header(symbol.unit) and _is_header(other.unit):
-                return True
+            elif _is_header(symbol.unit) and _is_header(other.unit):  # or one header for each
+                if kind == "macro" or parent(symbol.unit.path) == parent(other.unit.path):
+                    return True
         return any(
             b.unit.path in self.closure(a.unit) for a, b in [(symbol, other), (other, symbol)]
         )
