@@ -71,6 +71,17 @@ def test_impact_of_changes(nvim, command):
     assert set(places(nvim.run(command))) == {"tests/test_mail.py|4"}
 
 
+def test_a_code_action_opens_a_report_that_gF_follows(nvim):
+    place = nvim.lua("""
+        local function wanted(action) return action.title == 'cqs: Callers of add_tax' end
+        vim.lsp.buf.code_action({ filter = wanted, apply = true })
+        wait_for(function() return vim.fn.getline(1) == 'Callers of add_tax' end)
+        vim.cmd('normal 3G0gF')
+        return here()
+    """)
+    assert place.startswith("shop/cart.py:8:")
+
+
 def test_an_unknown_symbol_is_an_error_message(nvim):
     message = nvim.run("CqsImpact add_taxes")
     assert message.startswith("cqs: ") and "add_taxes" in message

@@ -20,7 +20,7 @@ def opened(tmp_path_factory):
     (home / "depot/stock.go").write_text("package depot\n\nfunc RestockShelves() {}\n")
     workspace = home / "both.code-workspace"
     workspace.write_text(json.dumps({"folders": [{"path": "shop"}, {"path": "depot"}]}))
-    settings = {"cqs.model": MODEL}
+    settings = {"cqs.model": MODEL, "cqs.codeLens": True}
     with vscode.window(
         home / "code", new_user(home, SERVER), workspace, settings=settings
     ) as window:
@@ -106,6 +106,12 @@ def test_the_nodes_of_the_impact_graph_open_the_code(window):
     window.expect_at("checkout.py", 4)
 
 
+def test_a_code_lens_fills_the_impact_view(window):
+    window.page.locator(".codelens-decoration a", has_text="2 references · 1 test").last.click()
+    expect(window.pane("Impact").locator(".pane-header")).to_contain_text("Cart.total")
+    expect(window.pane("Impact").get_by_role("treeitem")).to_contain_text(["checkout", "Tests"])
+
+
 def test_impact_of_the_uncommitted_changes(window):
     rows = window.fill_view("cqs: Show Impact of Uncommitted Changes", "Impact")
     expect(rows).to_contain_text(["Changed", "send_receipt", "Tests", "test_receipt"])
@@ -117,6 +123,8 @@ def test_dead_code(window):
     expect(rows).to_contain_text(["Confidence: high", "shop/prices.py", "_legacy_discount"])
     rows.filter(has_text="_legacy_discount").click()
     window.expect_at("prices.py", 11)
+    faded = window.page.locator(".squiggly-inline-unnecessary")
+    expect(faded.filter(has_text="_legacy_discount")).to_be_visible()
 
 
 def test_status_bar_restart_reindex_and_log(window):

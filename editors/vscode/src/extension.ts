@@ -6,10 +6,10 @@ import { errorText, withoutLinks } from "./errors";
 import { Executable, NotInstalled } from "./executable";
 import { ImpactPanel } from "./impactPanel";
 import { impactRows } from "./impactRows";
-import { open, OPEN_COMMAND } from "./items";
-import type { Commands, Target } from "./protocol";
+import { fullName, open, OPEN_COMMAND } from "./items";
+import type { Target } from "./protocol";
 import { findSimilar, search } from "./search";
-import { LANGUAGES, Server } from "./server";
+import { IMPACT_AT_COMMAND, LANGUAGES, Server } from "./server";
 import { MENU_COMMAND, showMenu, StatusBar } from "./statusBar";
 import { ResultTree } from "./tree";
 
@@ -18,16 +18,12 @@ const QUIET_MS = 700;
 
 let running: Server | undefined;
 
-function symbolAtCursor(): { word: string; target: Target } {
+function symbolAtCursor(): Target {
   const editor = vscode.window.activeTextEditor;
   if (!editor) throw new Error("Put the cursor on a symbol first.");
   const { document, selection } = editor;
   const { line, character } = selection.active;
-  const word = document.getWordRangeAtPosition(selection.active);
-  return {
-    word: word ? document.getText(word) : `line ${line + 1}`,
-    target: { textDocument: { uri: document.uri.toString() }, position: { line, character } },
-  };
+  return { textDocument: { uri: document.uri.toString() }, position: { line, character } };
 }
 
 async function cancellable(
@@ -80,9 +76,10 @@ export function activate(context: vscode.ExtensionContext): void {
   const impactPanel = new ImpactPanel(context.extensionUri);
   running = server;
 
-  const showImpact = (subject: string, argument: Commands["cqs.impact"]["argument"]) =>
+  const showImpact = (target?: Target) =>
     cancellable("Tracing the impact", async (token) => {
-      const impact = await server.run("cqs.impact", argument, token);
+      const impact = await server.run("cqs.impact", target ?? {}, token);
+      const subject = target ? impact.changed.map(fullName).join() : "uncommitted changes";
       impactPanel.update(subject, impact);
       await impactView.show(subject, impactRows(impact));
     });
@@ -93,17 +90,14 @@ export function activate(context: vscode.ExtensionContext): void {
       search(server);
     },
     "cqs-lsp.similar": () =>
-      cancellable("Finding similar code", (token) =>
-        findSimilar(server, symbolAtCursor().target, token),
-      ),
-    "cqs-lsp.impact": () => {
-      const { word, target } = symbolAtCursor();
-      return showImpact(word, target);
-    },
+      cancellable("Finding similar code", (token) => findSimilar(server, symbolAtCursor(), token)),
+    "cqs-lsp.impact": () => showImpact(symbolAtCursor()),
+    [IMPACT_AT_COMMAND]: ({ textDocument, position }: Target) =>
+      showImpact({ textDocument, position }),
     "cqs-lsp.impactOfChanges": () => {
       if (!vscode.workspace.isTrusted)
         throw new Error("This runs git, so it needs a trusted workspace.");
-      return showImpact("uncommitted changes", {});
+      return showImpact();
     },
     "cqs-lsp.impactGraph": () => {
       impactPanel.show();

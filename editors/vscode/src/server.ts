@@ -30,6 +30,8 @@ export const LANGUAGES = [
   "typescriptreact",
 ];
 
+export const IMPACT_AT_COMMAND = "cqs-lsp.impactAt";
+
 export type Phase = "starting" | "running" | "stopped";
 export type Progress = WorkDoneProgressBegin | WorkDoneProgressReport | WorkDoneProgressEnd;
 
@@ -112,11 +114,16 @@ export class Server {
             // Our status bar item shows it; the client only needs to forget the token.
             if (progress.kind === "end") next(token, progress);
           },
-          // The views show more than the text reports that these actions open in other editors.
+          // The views show more than the text reports that actions and lenses open elsewhere.
           provideCodeActions: async (document, range, context, token, next) =>
             (await next(document, range, context, token))?.filter(
               (action) => !("kind" in action && action.kind?.value === "source.cqs"),
             ),
+          resolveCodeLens: async (lens, token, next) => {
+            const resolved = await next(lens, token);
+            if (resolved?.command) resolved.command.command = IMPACT_AT_COMMAND;
+            return resolved;
+          },
           workspace: { configuration: ({ items }) => items.map(chosenSettings) },
         },
       },
