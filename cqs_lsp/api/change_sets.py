@@ -24,7 +24,7 @@ class Orphan(NamedTuple):
 @dataclass
 class ChangeSet:
     items: list[Json] = field(default_factory=list)  # each with its `change`
-    symbols: list[Symbol] = field(default_factory=list)  # those that the workspace has
+    symbols: dict[Symbol, None] = field(default_factory=dict)  # those that the workspace has
     nodes: list[Symbol] = field(default_factory=list)  # the same, with all that is part of them
     orphans: dict[Symbol, Orphan] = field(default_factory=dict)
     still_used: list[Json] = field(default_factory=list)  # deleted, though unchanged code uses it
@@ -34,7 +34,7 @@ class ChangeSet:
         codebase = analysis.derived(Graphs).codebase
         if symbol not in self.symbols:
             self.items.append(item(analysis, symbol) | {"change": change})
-            self.symbols.append(symbol)
+            self.symbols[symbol] = None
             self.nodes += codebase.within(codebase.node_of(symbol))
 
 

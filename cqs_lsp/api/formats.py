@@ -18,7 +18,9 @@ def runner_arguments(impact: Json) -> dict[str, list[list[str]]]:
     for test in impact["tests"]:
         by_runner.setdefault(test["runner"], []).append(test)
     return {
-        runner: conventions_for(tests[0]["language"]).command_lines([t["arguments"] for t in tests])
+        runner: conventions_for(tests[0]["language"]).command_lines(
+            [run for t in tests for run in (t["arguments"], *t["alsoRun"])]
+        )
         for runner, tests in by_runner.items()
     }
 

@@ -15,6 +15,7 @@ from cqs_lsp.api.notes import notes_on
 from cqs_lsp.api.risk import risk
 from cqs_lsp.api.targets import find_target
 from cqs_lsp.graph.reach import Reach
+from cqs_lsp.graph.runs import Runs
 from cqs_lsp.resolve.units import Symbol
 
 LONGEST_WHOLE_LISTS = {"callers": 200, "tests": 2000, "untested": 200}
@@ -67,9 +68,9 @@ def impact(analysis: Analysis, arguments: ImpactArguments) -> Json:
 
     def test(vertex: int) -> Json:
         symbol = graph.symbol(vertex)
-        file = graph.codebase.file(symbol.unit)
-        words = file.conventions.test_arguments(file.declared(symbol.index))
-        ran_by = {"id": " ".join(words), "runner": file.conventions.runner, "arguments": [*words]}
+        runner = graph.codebase.file(symbol.unit).conventions.runner
+        words, *others = analysis.derived(_runs).of(symbol)
+        ran_by = {"id": " ".join(words), "runner": runner, "arguments": words, "alsoRun": others}
         return affected(vertex) | ran_by | {"language": symbol.unit.language.name}
 
     whole = {
@@ -102,6 +103,10 @@ def count_tests(analysis: Analysis, symbol: Symbol) -> int:
     return len(
         Reach(graphs.receivers, graphs.codebase.within(graphs.codebase.node_of(symbol))).tests
     )
+
+
+def _runs(analysis: Analysis) -> Runs:
+    return Runs(analysis.derived(Graphs).codebase)
 
 
 def _changes(analysis: Analysis, arguments: ImpactArguments) -> ChangeSet:

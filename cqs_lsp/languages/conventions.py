@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 
 from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.expressions import Expr
-from cqs_lsp.facts.records import ENTRY, EXPORTED, PRIVATE, TEST, Definition, Facts
+from cqs_lsp.facts.records import DECLARATION, ENTRY, EXPORTED, PRIVATE, TEST, Definition, Facts
 from cqs_lsp.languages.language import Project
 from cqs_lsp.languages.registry import ENTRIES
 
@@ -118,6 +118,10 @@ class Conventions:
         return declared.name in self.set_up_names or not self.set_up_decorators.isdisjoint(
             declared.decorators
         )
+
+    def is_collected(self, type_: Declared, lineage: Sequence[str]) -> bool:
+        """Whether the runner runs a type's tests. `lineage` names it and all its bases."""
+        return not type_.definition.flags & DECLARATION
 
     def test_arguments(self, test: Declared) -> Sequence[str]:
         """The words that make the runner run one test."""

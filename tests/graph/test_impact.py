@@ -88,11 +88,20 @@ def test_fixtures_and_set_up_lead_to_their_tests(project):
                     def setUp(self): app.goal()
                 class TestIt(Base):
                     def test_method(self): ...
+                class Mixin:
+                    def test_shared(self): app.goal()
+                class TestOne(Mixin): ...
             """,
         }
     )
     found = impact(project, symbol="goal")
-    expected = ["TestIt::test_method", "test_marked", "test_plain", "test_renamed"]
+    expected = [
+        "TestIt::test_method",
+        "TestOne::test_shared",
+        "test_marked",
+        "test_plain",
+        "test_renamed",
+    ]
     ((arguments,),) = [runner_arguments(found)["pytest"]]
     assert sorted(arguments) == [f"tests/test_a.py::{name}" for name in expected]
 

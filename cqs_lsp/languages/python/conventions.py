@@ -100,6 +100,9 @@ class PythonConventions(Conventions):
         named = zip(uses[x.USE_NAME :: x.USE_WIDTH], uses[x.USE_AT :: x.USE_WIDTH], strict=True)
         return any(name == autouse and definition.start < at < definition.at for name, at in named)
 
+    def is_collected(self, type_: Declared, lineage: Sequence[str]) -> bool:
+        return type_.name.startswith("Test") or any(name.endswith("TestCase") for name in lineage)
+
     def test_arguments(self, test: Declared) -> Sequence[str]:
         return ["::".join([test.path, *test.qualified])]
 
