@@ -26,16 +26,23 @@ LIBRARY = {
         }
         #endif
     """,
-    "src/drawer.h": "namespace shop { int count(); int abandoned(); }",
+    "src/drawer.h": """
+        #define HANDLER(event) on_##event
+        #define NO_COPIES(type) type(const type&) = delete
+        typedef struct coin_s { int value; } coin;
+        template <class T> struct Worth { static int of() { return 0; } };
+        template <> struct Worth<coin> { static int of() { return 1; } };
+        class Drawer { NO_COPIES(Drawer); };
+        namespace shop { int count(); int abandoned(); }
+    """,
     "src/till.cc": """
         #include "shop/till.h"
         #include "drawer.h"
-        #define HANDLER(event) on_##event
         namespace shop {
         static int on_open() { return 1; }
         static int unused() { return 2; }
         __attribute__((constructor)) static void load() {}
-        int count() { return HANDLER(open)(); }
+        int count() { Drawer* drawer; return HANDLER(open)() + Worth<coin>::of(); }
         int abandoned() { return 0; }
         int version() { return 1; }
         Till::Till() {}

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from cqs_lsp.facts.records import DECLARATION, TEST
+from cqs_lsp.facts.records import DECLARATION, HIDDEN, TEST
 from cqs_lsp.languages.c import HEADERS
-from cqs_lsp.languages.c.preprocessor import PASTED
 from cqs_lsp.languages.conventions import TEST_FOLDERS, Conventions, Declared
 from cqs_lsp.languages.language import Project
 from cqs_lsp.text.paths import basename, is_within
@@ -36,6 +35,7 @@ class CConventions(Conventions):
         r"|\w+_type|\w*iterator\w*|(?:const_)?(?:pointer|reference)"
         r"|await_\w+|get_return_object|\w+_suspend|(?:return|yield)_\w+|unhandled_exception"
     )
+    reflection = re.compile(rb"##")
     comments_and_strings = re.compile(
         rb"""(?P<comment>//.*|/\*(?s:.*?)\*/)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
     )
@@ -59,15 +59,12 @@ class CConventions(Conventions):
         return [["-R", "|".join(names)]] if names else []
 
     def is_entry(self, declared: Declared) -> bool:
-        name = declared.name
-        if super().is_entry(declared):
+        """Also what only a compiler could tell the uses of: specialisations, and macros' output."""
+        name, around = declared.name, [declared.definition, *declared.around()]
+        if any(d.flags & HIDDEN for d in around) or any(d.kind == "macro" for d in around[1:]):
             return True
-        if declared.owner is None and (
-            _CALLED_BY_TOOLS.fullmatch(name) or name in self.set_up_names
-        ):
-            return True
-        pasted = (word.partition(PASTED) for word in declared.facts.names if PASTED in word)
-        return any(name.startswith(start) and name.endswith(end) for start, _, end in pasted)
+        is_found_by_name = _CALLED_BY_TOOLS.fullmatch(name) or name in self.set_up_names
+        return super().is_entry(declared) or (declared.owner is None and bool(is_found_by_name))
 
     def is_library(self, path: str, project: Project) -> bool | None:
         """Where a project has an `include` folder, its other headers are its own business."""

@@ -5,7 +5,7 @@ import re
 from tree_sitter import Node
 
 from cqs_lsp.facts.expressions import Expr
-from cqs_lsp.facts.records import ANONYMOUS, ENTRY, TEST
+from cqs_lsp.facts.records import ANONYMOUS, ENTRY, TEST, Kind
 from cqs_lsp.languages.c.preprocessor import PreprocessorLowering
 from cqs_lsp.languages.c.repairs import Blanked
 
@@ -19,7 +19,6 @@ _WORD = re.compile(rb"[\w:]+")
 class FileLowering(PreprocessorLowering):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
-        self.headings_lowered = set()
         text = self.prepared.text
         self._headings = {
             text.find(b"{", blanked.at): blanked
@@ -29,19 +28,21 @@ class FileLowering(PreprocessorLowering):
 
     def lower(self, root: Node) -> None:
         self.visit_children(root)
-        self.lower_unparsed()
+        others = [each for each in self.prepared.blanked if each.role != "heading"]
+        self.lower_unparsed([*others, *self._headings.values()])
 
     def on_compound_statement(self, node: Node) -> Expr:
         heading = None if self.is_local else self._headings.get(node.start_byte)
         if heading is None or not (parts := _HEADING.match(heading.text)):
             return super().on_compound_statement(node)
-        self.headings_lowered.add(heading.at)
+        del self._headings[node.start_byte]
         is_test = _TEST_MACRO.fullmatch(parts[1]) is not None
-        kind, flags = ("test", TEST) if is_test else ("function", ENTRY)
+        kind: Kind = "test" if is_test else "function"
         name, start = self._title(heading, parts, is_test), heading.at
-        index = self.define_at(name, kind, start, start, node.end_byte, space=0)  # type: ignore[arg-type]
+        index = self.define_at(name, kind, start, start, node.end_byte, space=0)
         definition, outer = self.definitions[index], self.this
-        definition.flags, definition.header_end = flags | ANONYMOUS, node.start_byte
+        definition.flags = ANONYMOUS | (TEST if is_test else ENTRY)
+        definition.header_end = node.start_byte
         self.enter("function", index)
         self.words(start, heading.text if not is_test else parts[1] + b"(")
         if is_test and _HAS_FIXTURE.search(parts[1]):

@@ -10,7 +10,7 @@ from tree_sitter import Node, Parser
 from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.expressions import Expr
 from cqs_lsp.facts.records import ANY, CALLABLE, OTHER, TYPE, VALUE
-from cqs_lsp.languages.c.repairs import Blanked, Repairs, prepared
+from cqs_lsp.languages.c.repairs import Repairs, prepared
 from cqs_lsp.languages.c.words import KEYWORDS
 from cqs_lsp.languages.lowering import Lowering
 
@@ -97,6 +97,11 @@ class NameLowering(Lowering):
 
     # Text outside the tree
 
+    def code(self, node: Node) -> bytes:
+        """Its text as it was parsed: without comments or the contents of strings."""
+        text = self.source if self.is_in_fragment else self.prepared.text
+        return text[node.start_byte : node.end_byte]
+
     def words(self, at: int, text: bytes) -> Expr:
         """Makes a use of each name in code that was not parsed, and returns the last."""
         value, end = 0, 0
@@ -148,7 +153,8 @@ class NameLowering(Lowering):
         first_use, first_definition = len(self.uses), len(self.definitions)
         self.source, self.is_in_fragment = whole, True
         yield wrapping.child_by_field_name("body")
-        self.lower_blanked(repairs.blanked)
+        for blanked in repairs.blanked:
+            self.words(blanked.at, blanked.text)
         self.source, self.is_in_fragment = outer
         shift = at - len(before)
         for row in range(first_use, len(self.uses), x.USE_WIDTH):
@@ -159,7 +165,3 @@ class NameLowering(Lowering):
             definition.end = min(definition.end + shift, at + len(text))
             definition.header_end = definition.header_end and definition.header_end + shift
             definition.visible_from = definition.visible_from and definition.visible_from + shift
-
-    def lower_blanked(self, blanked: list[Blanked]) -> None:
-        for each in blanked:
-            self.words(each.at, each.text)

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterable
 
 from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.expressions import Expr
@@ -18,13 +19,11 @@ from cqs_lsp.languages.c.declarations import DeclarationLowering
 from cqs_lsp.languages.c.masking import Directive
 from cqs_lsp.languages.c.repairs import Blanked
 
-PASTED = "##"
 _INCLUDED = re.compile(rb'\s*(?:"([^"\n]+)"|<([^>\n]+)>)')
 _DEFINED = re.compile(rb"\s*([A-Za-z_]\w*)(?:\(([^()]*)\))?")
 _PARAMETER = re.compile(rb"(\w*)\s*\.\.\.|(\w+)")
 _HAS_NAME = re.compile(rb"(?<!\w)[A-Za-z_]")
 _PASTING = re.compile(rb"(?<=\w)\s*##\s*(?=\w)")
-_PASTED_NAME = re.compile(rb"(?<!\w)\w++(?:\s*##\s*\w++)+")
 _TYPE_OR_NAME = re.compile(rb"\s*+(?:\w++\s*+)++(\**)\s*\Z")
 _FIELDS = re.compile(rb"\s*(?:\w+;\s*)?\w+[\s*]+\w[^=()]*;[^=()]*\Z")
 _OPENS_NAMESPACE = re.compile(rb"\s*namespace\s+(\w+)\s*\{[^}]*\Z")
@@ -32,11 +31,11 @@ _CONDITIONS = (b"if", b"elif", b"undef")
 
 
 class PreprocessorLowering(DeclarationLowering):
-    def lower_unparsed(self) -> None:
+    def lower_unparsed(self, blanked: Iterable[Blanked]) -> None:
         """Each piece is lowered in the scope that the walk found at its place."""
         marks = sorted(self.marks, key=lambda mark: mark[0])
         offsets = [at for at, _ in marks]
-        pieces: list[Directive | Blanked] = [*self.prepared.directives, *self.prepared.blanked]
+        pieces: list[Directive | Blanked] = [*self.prepared.directives, *blanked]
         for piece in pieces:
             at = piece.start if isinstance(piece, Directive) else piece.at
             self.scope = marks[bisect_right(offsets, at) - 1][1]
@@ -44,7 +43,7 @@ class PreprocessorLowering(DeclarationLowering):
                 self._directive(piece)
             elif piece.role == "line" and self.scopes[self.scope].kind == "class":
                 self.include_members(piece.at, piece.text)
-            elif piece.role != "heading" or at not in self.headings_lowered:
+            else:
                 self.words(piece.at, piece.text)
         self.scope = 0
         self._mark_inactive()
@@ -63,8 +62,6 @@ class PreprocessorLowering(DeclarationLowering):
         for row in range(x.USE_WIDTH, len(uses), x.USE_WIDTH):
             if bisect_right(edges, uses[row + x.USE_AT]) % 2:
                 uses[row + x.USE_TRAITS] |= x.INACTIVE_USE
-
-    headings_lowered: set[int]
 
     def _directive(self, directive: Directive) -> None:
         keyword, at = directive.keyword, directive.rest_at
@@ -116,7 +113,6 @@ class PreprocessorLowering(DeclarationLowering):
 
     def _macro_body(self, macro: Definition, at: int, body: bytes) -> Expr:
         if b"#" in body:
-            self._note_pasted_names(body)
             body = _PASTING.sub(lambda found: b"_" * len(found[0]), body).replace(b"#", b" ")
         if simple := _TYPE_OR_NAME.match(body):
             named = self.words(at, body)
@@ -136,14 +132,6 @@ class PreprocessorLowering(DeclarationLowering):
         if block is None:
             self.words(at, body)
         return value
-
-    def _note_pasted_names(self, body: bytes) -> None:
-        """Keeps the fixed ends of `on_##event` among the file's names, for dead code to match."""
-        for found in _PASTED_NAME.finditer(body):
-            first, *_, last = (part.strip().decode() for part in found[0].split(b"##"))
-            start, end = ("" if part in self.macro_parameters else part for part in (first, last))
-            if len(start + end) > 1:
-                self.intern(start + PASTED + end)
 
     def _fields(self, macro: Definition, at: int, body: bytes) -> Expr:
         """A list of fields, as a type that the structs which use the macro derive from."""

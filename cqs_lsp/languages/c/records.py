@@ -135,6 +135,16 @@ class RecordLowering(ScopeLowering):
                 self.import_as(text, at, self.implicit_member(own, text, at), home)
         self.leave()
 
+    def set_apart(self, index: int, declaration: Node, declarator: Node) -> None:
+        """One of several things that a declaration defines spans only its own declarator."""
+        written = declaration.child_by_field_name("type")
+        has_body = written and written.type in KINDS and written.child_by_field_name("body")
+        if has_body or len(declaration.children_by_field_name("declarator")) > 1:
+            definition = self.definitions[index]
+            definition.start, definition.end = declarator.start_byte, declarator.end_byte
+        if has_body and written and (tag := self.text(written.child_by_field_name("name"))):
+            self.use_at(x.NAME, tag, declarator.start_byte, 0, OTHER | x.IMPLICIT)
+
     def on_type_definition(self, node: Node) -> None:
         written, declarators = (
             node.child_by_field_name("type"),
@@ -154,4 +164,5 @@ class RecordLowering(ScopeLowering):
                 self.declare(each, kind, node, space=TYPE | OTHER, flags=DECLARATION)
             elif declarator.name is not None:
                 type_ = self.value_type(declarator)
-                self.declare(declarator.name, "alias", node, space=TYPE, type=type_)
+                index = self.declare(declarator.name, "alias", node, space=TYPE, type=type_)
+                self.set_apart(index, node, each)

@@ -58,7 +58,7 @@ class ScopeLowering(StatementLowering):
         self.mark(node.end_byte)
 
     def on_template_instantiation(self, node: Node) -> None:
-        self.words(node.start_byte, self.prepared.text[node.start_byte : node.end_byte])
+        self.words(node.start_byte, self.code(node))
 
     def on_concept_definition(self, node: Node) -> None:
         self.declare(node.child_by_field_name("name"), "interface", node, space=TYPE)

@@ -99,9 +99,7 @@ class TypeLowering(NameLowering):
             kind = node.type
             if kind in _WRAPPERS:
                 parts = (c for c in node.named_children if not c.type.startswith(("ms_", "attr")))
-                node = next(parts, node if kind == "variadic_declarator" else None)
-                if node is not None and node.type == kind == "variadic_declarator":
-                    node = None
+                node = next(parts, None)
                 continue
             if kind in _POINTING or kind in _ARRAYS:
                 # A pointer to a function is called like the function.
