@@ -8,6 +8,7 @@ from cqs_lsp.facts.records import Definition
 from cqs_lsp.languages.language import Language, Project
 from cqs_lsp.languages.python import modules
 from cqs_lsp.languages.python.lowering import PythonLowering
+from cqs_lsp.languages.python.syntax import readable
 
 
 class Python(Language):
@@ -17,6 +18,7 @@ class Python(Language):
     standard_modules = frozenset(
         {"abc", "asyncio", "builtins", "collections", "copy", "dataclasses", "functools"}
         | {"itertools", "queue", "typing", "typing_extensions", "weakref", "contextvars"}
+        | {"contextlib", "heapq", "pytest", "random"}
     )
     declaration_suffixes = (".pyi",)
     class_scope = "direct"
@@ -29,6 +31,9 @@ class Python(Language):
     call_method = "__call__"
     comment_marks = (b"#",)
     annotation_marks = (b"@",)
+
+    def prepare(self, source: bytes) -> bytes:
+        return readable(source)
 
     def resolve_module(self, specifier: str, importer: str, project: Project) -> str | None:
         return modules.resolve(specifier, importer, project)

@@ -8,7 +8,13 @@ from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.expressions import Expr
 from cqs_lsp.languages.lowering import Lowering
 
-_WRAPPERS = frozenset({"Annotated", "ClassVar", "Final", "NotRequired", "ReadOnly", "Required"})
+_WRAPPERS = frozenset(
+    {"Annotated", "ClassVar", "Final", "InitVar", "Mapped", "NotRequired", "ReadOnly", "Required"}
+    | {"Unpack"}
+)
+_TYPE_NAME = re.compile(
+    rb"(?:\w+\.)*(?:_*[A-Z][A-Z\d]*[a-z]\w*|None|str|bytes|int|float|bool|list|dict|set|tuple|type)"
+)
 _QUOTED_TOKEN = re.compile(rb"""(?P<name>[^\W\d][\w\x80-\xff]*)|"[^"]*"|'[^']*'|\.\.\.|\S""")
 Token = re.Match[bytes]
 
@@ -19,7 +25,7 @@ class AnnotationLowering(Lowering):
             return 0
         match node.type:
             case "type" | "parenthesized_expression":
-                return self.annotation(node.named_child(0))
+                return self.annotation(self.first_child(node))
             case "identifier" | "attribute":
                 return self._generic(self.text(node), self.visit(node), [])
             case "member_type":
@@ -29,7 +35,7 @@ class AnnotationLowering(Lowering):
                 return self._subscripted(node)
             case "union_type" | "binary_operator":
                 return self.union([self.annotation(child) for child in self.children(node)])
-            case "list":
+            case "list" | "tuple":
                 return self.expression(x.TUPLE, *map(self.annotation, self.children(node)))
             case "string" if node.named_child_count == 3:
                 content = node.named_children[1]
@@ -41,6 +47,18 @@ class AnnotationLowering(Lowering):
                 return self.constant("...")
         self.visit(node)
         return 0
+
+    def spells_a_type(self, node: Node | None) -> bool:
+        """Whether an expression is, by the way that its names are written, probably a type."""
+        if node is None:
+            return False
+        match node.type:
+            case "subscript" | "parenthesized_expression":
+                return self.spells_a_type(self.first_child(node))
+            case "binary_operator":
+                is_union = self.text(node.child_by_field_name("operator")) == "|"
+                return is_union and any(map(self.spells_a_type, self.children(node)))
+        return _TYPE_NAME.fullmatch(self.source, node.start_byte, node.end_byte) is not None
 
     def subscripts(self, node: Node) -> list[Node]:
         """The generic and its arguments, which the grammar nests in two ways."""

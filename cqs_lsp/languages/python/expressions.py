@@ -5,7 +5,7 @@ from tree_sitter import Node
 from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.expressions import Expr
 from cqs_lsp.facts.records import ANY, ASSIGNED, HIDDEN, Definition
-from cqs_lsp.languages.python.annotations import AnnotationLowering
+from cqs_lsp.languages.python.narrowing import NarrowingLowering
 
 _OPERATOR_METHODS = {
     "+": "__add__", "-": "__sub__", "*": "__mul__", "/": "__truediv__", "//": "__floordiv__",
@@ -15,28 +15,32 @@ _OPERATOR_METHODS = {
 _SEQUENCES = frozenset(
     {"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list"}
 )
+_PARTIAL = ("partial", "functools.partial")
 _TYPED_ELEMENTS = 4  # of a display; the rest add cost and rarely another type
 
 
 class Frame:
     """What is known of the function, class or module body being lowered."""
 
-    __slots__ = ("owner", "receiver", "redirected", "returns", "scope", "yields")
+    __slots__ = ("declared", "owner", "receiver", "redirected", "returns", "scope", "yields")
 
     def __init__(self, scope: int) -> None:
         self.scope = scope
         self.receiver = ""  # the name of `self` or `cls`
         self.owner = -1  # the class of the receiver
         self.redirected: dict[str, int] = {}  # `global` and `nonlocal` names -> their scope
+        self.declared: Expr = 0  # the return type
         self.returns: list[Expr] = []
         self.yields: list[Expr] = []
 
 
-class ExpressionLowering(AnnotationLowering):
+class ExpressionLowering(NarrowingLowering):
     literals = {
         "integer": "int", "float": "float", "true": "bool", "false": "bool", "none": "",
     }  # fmt: skip
     ignored = ("comment", "pass_statement", "ellipsis", "line_continuation")
+    # The grammar reads `[*a.b]` as `[(*a).b]`, so a display looks for the star by itself.
+    transparent = ("parenthesized_expression", "list_splat")
     contextual = frozenset({"lambda"})
 
     def __init__(self, source: bytes) -> None:
@@ -68,6 +72,7 @@ class ExpressionLowering(AnnotationLowering):
     def on_call(self, node: Node) -> Expr:
         function, arguments = node.named_children[0], node.named_children[-1]
         callee = self.visit(function)
+        spelled = len(self.uses) - x.USE_WIDTH
         nodes = self.children(arguments) if arguments.type == "argument_list" else [arguments]
         match (
             self.source[max(function.start_byte, function.end_byte - 8) : function.end_byte],
@@ -81,7 +86,15 @@ class ExpressionLowering(AnnotationLowering):
                 return self.annotation(type_)
             case b"type", [value]:
                 return self.expression(x.META, self.visit(value))
-        return self.call_with(callee, nodes)
+            case b"partial" | b".partial", [wrapped, *given] if self.text(function) in _PARTIAL:
+                # Its keywords are those of the function that it wraps.
+                target = self.visit(wrapped)
+                self.call_with(self.expression(x.FIRST, target), given)
+                return self.call(callee, target)
+        call = self.values[node.id] = self.call_with(callee, nodes)
+        if callee < 0 and self.narrowed and self.text(function) in self.narrowed:
+            self.uses[spelled + x.USE_CALL] = call
+        return call
 
     def argument(self, node: Node, call: Expr, index: int) -> Expr:
         match node.type:
@@ -102,6 +115,9 @@ class ExpressionLowering(AnnotationLowering):
         if indexes and indexes[0].type == "slice":
             return value
         item = self.implicit_call(value, "__getitem__", at, *keys[:1])
+        if self.spells_a_type(container):
+            applied = self.instance(value, *map(self.instance, keys))
+            return self.expression(x.FIRST, self.expression(x.META, applied), item)
         if indexes and (key := self.text(indexes[0])).isdecimal() and len(key) < 4:
             return self.expression(x.ITEM, value, int(key), item)
         return item
@@ -117,15 +133,11 @@ class ExpressionLowering(AnnotationLowering):
         left, right = self.visit_field(node, "left"), self.visit_field(node, "right")
         if operator is None or operator.type not in _OPERATOR_METHODS:
             return 0
+        if operator.type == "|" and self.spells_a_type(node):
+            return self.union([left, right])
         return self.implicit_call(
             left, _OPERATOR_METHODS[operator.type], operator.start_byte, right
         )
-
-    def on_comparison_operator(self, node: Node) -> Expr:
-        self.visit_children(node)
-        return self.constant("bool")
-
-    on_not_operator = on_comparison_operator
 
     def on_boolean_operator(self, node: Node) -> Expr:
         left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
@@ -142,46 +154,28 @@ class ExpressionLowering(AnnotationLowering):
         first = self.visit_narrowed(chosen, self.narrowing(condition, True))
         return self.union([first, self.visit_narrowed(otherwise, self.narrowing(condition, False))])
 
-    def narrowing(self, condition: Node | None, holds: bool) -> dict[str, Expr]:
-        """What is known of names and attributes where a condition holds, or where it does not."""
-        if condition is None or "isinstance" not in self.text(condition):
-            return {}
-        children = self.children(condition)
-        match condition.type:
-            case "not_operator" | "parenthesized_expression" if children:
-                return self.narrowing(children[0], holds != (condition.type == "not_operator"))
-            case "boolean_operator":
-                if (self.text(condition.child_by_field_name("operator")) == "and") == holds:
-                    return self.narrowing(children[0], holds) | self.narrowing(children[-1], holds)
-            case "call" if holds and self.text(children[0]) == "isinstance":
-                if len(arguments := self.children(children[-1])) == 2:
-                    return {self.text(arguments[0]): self._classes_again(arguments[1])}
-        return {}
-
-    def _classes_again(self, node: Node) -> Expr:
-        """The type that an `isinstance` tests for, from a node that has been visited already."""
-        if node.type in ("tuple", "binary_operator"):
-            return self.union([self._classes_again(child) for child in self.children(node)])
-        if node.type not in ("identifier", "attribute"):
-            return 0
-        named = 0
-        for name in self.text(node).split("."):
-            form = x.MEMBER if named else x.NAME
-            named = self.use_at(form, name, node.start_byte, named, ANY | x.IMPLICIT)
-        return self.instance(named)
-
     # Displays and comprehensions
 
+    def _items(self, display: Node) -> tuple[list[Expr], bool]:
+        """The types of its elements, and whether any come from a `*`."""
+        items, is_spread = [], False
+        for child in self.children(display):
+            item, at = self.visit(child), child.start_byte
+            if self.source.startswith(b"*", at):
+                item, is_spread = self.element(item, at), True
+            items.append(item)
+        return items, is_spread
+
     def on_tuple(self, node: Node) -> Expr:
-        items = [self.visit(child) for child in self.children(node)]
-        if len(items) > 2 * _TYPED_ELEMENTS:
+        items, is_spread = self._items(node)
+        if is_spread or len(items) > 2 * _TYPED_ELEMENTS:
             return self.builtin("tuple", self.union(items[:_TYPED_ELEMENTS]))
         return self.expression(x.TUPLE, *items)
 
     on_expression_list = on_tuple
 
     def on_list(self, node: Node) -> Expr:
-        items = [self.visit(child) for child in self.children(node)]
+        items, _ = self._items(node)
         if not items:
             return self.constant(node.type)
         return self.builtin(node.type, self.union(items[:_TYPED_ELEMENTS]))
@@ -225,10 +219,14 @@ class ExpressionLowering(AnnotationLowering):
     on_set_comprehension = on_dictionary_comprehension = on_list_comprehension
     on_generator_expression = on_list_comprehension
 
-    def on_yield(self, node: Node) -> None:
+    def on_yield(self, node: Node) -> Expr:
         value = self.last_value(node)
         is_delegating = any(child.type == "from" for child in node.children)
         self.frame.yields.append(self.element(value, node.start_byte) if is_delegating else value)
+        generator = value if is_delegating else self.frame.declared
+        return self.implicit_member(
+            generator, "__returned__" if is_delegating else "__sent__", node.start_byte
+        )
 
     def iterate(self, loop: Node, iterated: Expr) -> None:
         target, source = loop.child_by_field_name("left"), loop.child_by_field_name("right")
@@ -270,11 +268,16 @@ class ExpressionLowering(AnnotationLowering):
             self.narrowed.pop(self.text(target), None)
         elif kind in _SEQUENCES:
             element = self.element(value, target.start_byte)
-            for index, item in enumerate(self.children(target)):
-                self.assign(item, self.expression(x.ITEM, value, index, element), start, end)
+            items, shift = self.children(target), 0
+            for index, item in enumerate(items):
+                if "splat" in item.type:
+                    taken, shift = self.builtin("list", element), len(items)
+                else:
+                    taken = self.expression(x.ITEM, value, index - shift, element)
+                self.assign(item, taken, start, end)
         elif kind in ("list_splat_pattern", "list_splat", "splat_pattern"):
             for child in self.children(target):
-                self.assign(child, self.constant("list"), start, end)
+                self.assign(child, value, start, end)
         elif kind in ("as_pattern_target", "parenthesized_expression"):
             for child in self.children(target):
                 self.assign(child, value, start, end, type_)

@@ -1,5 +1,6 @@
 """Lowers Python's functions and classes."""
 
+import re
 from collections.abc import Sequence
 
 from tree_sitter import Node
@@ -32,6 +33,11 @@ _DECORATOR_FLAGS = {
     "classproperty": STATIC,
 }
 _CLASS_METHODS = frozenset({"__new__", "__init_subclass__", "__class_getitem__"})
+_ENUMS = frozenset(
+    {"Enum", "IntEnum", "StrEnum", "Flag", "IntFlag", "TextChoices", "IntegerChoices"}
+)
+_WORD = re.compile(r"\w+")
+_TYPE_VARIABLE = re.compile(r"^_?[A-Z]\d?$|^_?T[A-Z_]|T$|Self|_co$")
 _ACCESSORS = frozenset({"setter", "getter", "deleter"})
 
 
@@ -67,9 +73,10 @@ class PythonLowering(StatementLowering):
         index = self._named(node, "class")
         definition, outer_scope = self.definitions[index], self.scope
         self._type_parameters(node, definition)
-        bases = []
+        bases, base_names = [], []
         for base in self.children(node.child_by_field_name("superclasses")):
             name = self.text(base).partition("[")[0].rpartition(".")[2]
+            base_names.append(name)
             if name in ("Generic", "Protocol") and base.type == "subscript":
                 generic, *arguments = self.subscripts(base)
                 self.visit(generic)
@@ -84,8 +91,20 @@ class PythonLowering(StatementLowering):
                 definition.kind = "interface"
         definition.bases = tuple(bases)
         self._body(node, definition, Frame(self.enter("class", index)))
+        if "NamedTuple" in base_names:
+            types = [field.type for field in self._fields(index) if field.type]
+            definition.bases = (self.expression(x.TUPLE, *types), *bases)
+        elif any(name in _ENUMS for name in base_names):
+            for field in self._fields(index):
+                if not field.name.startswith("_") and not field.type:
+                    field.value = self.instance(self.expression(x.DEFINED, index))
         self.scope = outer_scope
         return index
+
+    def _fields(self, owner: int) -> list[Definition]:
+        """Those that stand in the class's body."""
+        body, inner = self.definitions[owner].body, self.definitions[owner:]
+        return [d for d in inner if d.scope == body and d.kind == "field" and not d.flags]
 
     def _function(self, node: Node, decorators: Sequence[str]) -> int:
         holder = self.scopes[self.scope]
@@ -100,10 +119,12 @@ class PythonLowering(StatementLowering):
             definition.visible_from = node.end_byte
             definition.kind = "constructor" if definition.name == "__init__" else definition.kind
         self._type_parameters(node, definition)
-        declared = self.annotation(node.child_by_field_name("return_type"))
+        returned = node.child_by_field_name("return_type")
+        declared = self.annotation(returned)
         frame = self._parameters(node, index)
+        frame.declared = declared
         if is_method and "staticmethod" not in decorators and definition.parameters:
-            self._receiver(definition, holder.owner, frame)
+            self._receiver(definition, holder.owner, frame, returned)
         if definition.name.startswith("test") or definition.flags & PROVIDER:
             self._inject(definition)
         self._body(node, definition, frame)
@@ -111,15 +132,15 @@ class PythonLowering(StatementLowering):
         if not _ACCESSORS.isdisjoint(decorators) and "getter" not in decorators:
             definition.value = self.constant("")  # the getter gives the property its type
         else:
-            self._results(node, definition, declared, frame)
+            self._results(node, definition, frame)
         return index
 
-    def _results(self, node: Node, definition: Definition, declared: Expr, frame: Frame) -> None:
-        inferred = self.union(frame.returns)
+    def _results(self, node: Node, definition: Definition, frame: Frame) -> None:
+        declared, inferred = frame.declared, self.union(frame.returns)
         if frame.yields and definition.flags & PROVIDER:  # a fixture's value is what it yields
             declared, inferred = self.element(declared, node.start_byte), self.union(frame.yields)
         elif frame.yields:
-            inferred = self.builtin("Generator", self.union(frame.yields))
+            inferred = self.builtin("Generator", self.union(frame.yields), 0, inferred)
         elif self.source.startswith(b"async", node.start_byte) and not definition.flags & PROVIDER:
             declared = declared and self.builtin("Awaitable", declared)
             inferred = self.builtin("Awaitable", inferred)
@@ -138,6 +159,11 @@ class PythonLowering(StatementLowering):
 
     def on_type_alias_statement(self, node: Node) -> None:
         name = node.named_children[0].named_child(0)
+        if name is not None and name.type not in ("identifier", "generic_type"):
+            # The grammar takes `type(a).b = c` for one.
+            self.add_role(self.visit(name), x.WRITE)
+            self.visit_field(node, "right")
+            return
         parameters = None
         if name is not None and name.type == "generic_type":
             name, parameters = name.named_child(0), name.named_child(1)
@@ -181,7 +207,13 @@ class PythonLowering(StatementLowering):
         if listed is None:
             return
         self.enter("block")
+        index = 0
         for parameter in self.children(listed):
+            mark = parameter.prev_sibling
+            if mark and self.text(mark) == "=" and definition.type_parameters:
+                default, last = self.annotation(parameter), self.definitions[index]
+                last.type = last.type or default
+                continue
             name, bound = parameter, 0
             while name.named_child_count:
                 if name.type == "constrained_type":
@@ -213,10 +245,10 @@ class PythonLowering(StatementLowering):
                 flags, keyword_only = VARIADIC, KEYWORD_ONLY
                 value = self.builtin("tuple", type_)
             elif name.type == "dictionary_splat_pattern":
-                flags, value = (
-                    VARIADIC | KEYWORD_ONLY,
-                    self.builtin("dict", self.constant("str"), type_),
-                )
+                flags = VARIADIC | KEYWORD_ONLY
+                value = self.builtin("dict", self.constant("str"), type_)
+                if "Unpack[" in self.text(parameter):
+                    value = type_
             if flags & VARIADIC and name.named_child_count:
                 name = name.named_children[0]
             if name.type == "identifier":
@@ -244,13 +276,24 @@ class PythonLowering(StatementLowering):
             frame.receiver, frame.owner = self.frame.receiver, self.frame.owner
         return frame
 
-    def _receiver(self, method: Definition, owner: int, frame: Frame) -> None:
+    def _receiver(
+        self, method: Definition, owner: int, frame: Frame, returned: Node | None
+    ) -> None:
         first = self.definitions[method.parameters[0]]
         frame.receiver, frame.owner = "", owner
         if first.flags & VARIADIC:
             return
         frame.receiver = first.name
-        first.type, first.value = 0, self.expression(x.SELF, owner)
+        first.value = self.expression(x.SELF, owner)
+        if first.type:
+            spelled = _WORD.findall(
+                self.source[first.name_end : first.end].decode(errors="replace")
+            )
+            if spelled and spelled[-1:] == _WORD.findall(self.text(returned)):
+                frame.declared = first.value  # how `Self` was written before there was one
+            elif len(spelled) == 1 and not _TYPE_VARIABLE.search(spelled[0]):
+                first.value = self.expression(x.ALSO, first.value, first.type)  # as in a mixin
+            first.type = 0
         if method.flags & STATIC or method.name in _CLASS_METHODS:
             first.value = self.expression(x.META, first.value)
             method.parameters = method.parameters[1:]

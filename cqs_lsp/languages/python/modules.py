@@ -26,7 +26,20 @@ def submodule(module: str, name: str, project: Project) -> str | None:
         if not basename(module).startswith("__init__."):
             return None
         module = parent(module)
+    elif not _regular(module, name, project):
+        return _in_portions(module, name, project)
     return _regular(module, name, project) or _namespace(module, name, project)
+
+
+def _in_portions(package: str, name: str, project: Project) -> str | None:
+    """A namespace package has a portion under each source root."""
+    roots = project.remember("python roots", lambda: _source_roots(project))
+    home = max((root for root in roots if package.startswith(f"{root}/")), key=len, default=None)
+    portions = [package, *(root + package[len(home) :] for root in roots)] if home else [package]
+    found = (
+        find(portion, name, project) for find in (_regular, _namespace) for portion in portions
+    )
+    return next(filter(None, found), None)
 
 
 def _absolute(name: str, importer: str, project: Project) -> str | None:

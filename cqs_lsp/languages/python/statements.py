@@ -40,22 +40,36 @@ class StatementLowering(ExpressionLowering):
         if self.text(name) == "__all__":
             self._exported_names(right)
         elif right.type == "call" and head == "TypeVar":
-            bound = 0
-            self.visit(right.named_child(0))
-            for argument in self.children(right.child_by_field_name("arguments"))[1:]:
-                if self.text(argument.child_by_field_name("name")) == "bound":
-                    bound = self.annotation(argument.child_by_field_name("value"))
-                else:
-                    self.visit(argument)
-            self.define(name, "type_parameter", node, type=bound)
+            self.define(name, "type_parameter", node, type=self._bound(right))
             return True
         elif self.text(annotation).endswith("TypeAlias") or (
-            right.type == "subscript" and head in _ALIAS_HEADS and annotation is None
+            annotation is None and self._is_alias(right, head)
         ):
             self.visit(annotation)
             self.define(name, "alias", node, type=self.annotation(right))
             return True
+        elif right.type == "call" and head in ("NewType", "TypeAliasType"):
+            self.visit(right.named_child(0))
+            types = map(self.annotation, self.children(right.child_by_field_name("arguments"))[1:])
+            self.define(name, "alias", node, type=[*types, 0][0])
+            return True
         return False
+
+    def _is_alias(self, value: Node, head: str) -> bool:
+        if value.type == "subscript":
+            return head in _ALIAS_HEADS
+        return value.type == "binary_operator" and self.spells_a_type(value)
+
+    def _bound(self, call: Node) -> Expr:
+        """What a `TypeVar` is known to be: its bound, one of its constraints, or its default."""
+        self.visit(call.named_child(0))
+        given: dict[str, list[Expr]] = {}
+        for argument in self.children(call.child_by_field_name("arguments"))[1:]:
+            is_named = argument.type == "keyword_argument"
+            role = self.text(argument.named_children[0]) if is_named else "bound"
+            value = argument.named_children[-1] if is_named else argument
+            given.setdefault(role, []).append(self.annotation(value))
+        return self.union(given.get("bound") or given.get("default") or [0])
 
     def _exported_names(self, listed: Node) -> None:
         for item in self.children(listed):
@@ -97,18 +111,19 @@ class StatementLowering(ExpressionLowering):
 
     def on_if_statement(self, node: Node) -> None:
         otherwise: dict[str, Expr] = {}
-        all_exit = True
+        bodies = []
         for clause in (node, *node.children_by_field_name("alternative")):
             condition = clause.child_by_field_name("condition")
             body = clause.child_by_field_name("consequence" if condition else "body")
             self.visit_narrowed(condition, otherwise)
             self.visit_narrowed(body, otherwise | self.narrowing(condition, True))
             otherwise |= self.narrowing(condition, False)
-            if otherwise and condition is not None:
-                last = self.children(body)[-1:]
-                all_exit &= bool(last) and last[0].type in _EXITS
-        if otherwise and all_exit:
+            bodies.append(body)
+        if otherwise and all(map(self._exits, bodies)):
             self.narrowed |= otherwise
+
+    def _exits(self, block: Node | None) -> bool:
+        return any(last.type in _EXITS for last in self.children(block)[-1:])
 
     def on_assert_statement(self, node: Node) -> None:
         self.visit_children(node)
@@ -157,6 +172,8 @@ class StatementLowering(ExpressionLowering):
         for child in node.named_children:
             if child.type == "as_pattern":
                 caught = self.instance(self.visit(child.named_child(0)))
+                if b"*" in self.source[node.start_byte : child.start_byte]:
+                    caught = self.builtin("ExceptionGroup", caught)
                 self.assign(child.named_children[-1], caught, child.start_byte, child.end_byte)
             else:
                 self.visit_narrowed(child, {})
@@ -183,6 +200,8 @@ class StatementLowering(ExpressionLowering):
             case "dotted_name" if len(children) > 1:
                 return self._dotted(children)
             case "dotted_name" | "identifier" | "splat_pattern":
+                if node.type == "splat_pattern":
+                    subject = self.builtin("list", subject)
                 for name in children or [node] * (node.type == "identifier"):
                     self.assign(name, subject, node.start_byte, node.end_byte)
             case "class_pattern":

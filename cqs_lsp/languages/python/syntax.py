@@ -1,0 +1,38 @@
+"""Respells the syntax that is newer than the grammar. Every offset stays where it is."""
+
+import re
+
+_NEWER = re.compile(rb"(?:def|class|type) +\w+\[|lazy +(?=(?:import|from) )(\w+)")
+_IN_BRACKETS = re.compile(rb"""[\[\]()]|= *\*?|#.*|"[^"\n]*"|'[^'\n]*'""")
+_MAX_LIST_BYTES = 2_000  # a bracket that is never closed must not reach the code below
+
+
+def readable(source: bytes) -> bytes:
+    """Drops `lazy` from imports, and makes each type parameter's default an item of its list."""
+    edits: list[tuple[int, bytes]] = []
+    for found in _NEWER.finditer(source):
+        start = found.start()
+        if source[source.rfind(b"\n", 0, start) + 1 : start].strip() not in (b"", b"async"):
+            continue
+        if found[1]:
+            edits.append((start, found[1].ljust(len(found[0]))))
+        else:
+            edits += _defaults(source, found.end())
+    if not edits:
+        return source
+    text = bytearray(source)
+    for at, replacement in edits:
+        text[at : at + len(replacement)] = replacement
+    return bytes(text)
+
+
+def _defaults(source: bytes, start: int) -> list[tuple[int, bytes]]:
+    depth = 1
+    edits: list[tuple[int, bytes]] = []
+    for token in _IN_BRACKETS.finditer(source, start, start + _MAX_LIST_BYTES):
+        depth += (token[0] in b"[(") - (token[0] in b"])")
+        if depth == 0:
+            return edits
+        if depth == 1 and token[0].startswith(b"="):
+            edits.append((token.start(), b",".ljust(len(token[0]))))
+    return []
