@@ -1,11 +1,7 @@
 """Knows which files mention or define a name, and extracts the ones that a question needs first."""
 
-import re
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import BrokenExecutor, CancelledError, Future
-from contextlib import suppress
-from itertools import islice
 from time import monotonic
 
 from cqs_lsp.facts.keys import summarise
@@ -17,22 +13,15 @@ from cqs_lsp.workspace.cached_facts import (
     Risky,
     digest_of,
     guarded,
-    index_batch,
     read_source,
 )
+from cqs_lsp.workspace.dispatcher import Dispatcher
 from cqs_lsp.workspace.files import Buffer, File
-from cqs_lsp.workspace.workers import Workers
+from cqs_lsp.workspace.scanner import WORD, Scanner
 
 FILES_WORTH_WORKERS = 150
-BATCH_FILES = 24
-_SEARCHES_BY_READING = 3
 _STEP_SECONDS = 0.005
-_PATIENCE = 0.3  # seconds
 _NO_SUMMARY = Summary("\n", "")
-_WORD = re.compile(r"\w+")
-_NON_WORD_TO_SPACE = bytes(
-    byte if byte > 127 or chr(byte).isalnum() or chr(byte) == "_" else 32 for byte in range(256)
-)
 
 
 class Index:
@@ -42,15 +31,11 @@ class Index:
         self.outdated: set[str] = set()  # paths found to differ from their `File`
         self._cache = cache
         self._checkpoint = checkpoint
-        self._workers = Workers()
         self._families: dict[str, dict[File, None]] = {}  # indexed files, as ordered sets
         self._definers: dict[str, dict[str, list[File]]] = {}  # family -> key -> files, when asked
         self._pending: dict[File, None] = {}
-        self._queued: dict[File, None] = {}  # the pending files that no worker has
-        self._running: dict[Future[list[Indexed]], list[File]] = {}
-        self._suspects: list[File] = []  # they were with a worker when one crashed
-        self._searches = 0
-        self._last_result = 0.0  # when a worker last gave one
+        self._dispatcher = Dispatcher(cache.store.folder, self._pending)
+        self._scanner = Scanner(checkpoint)
         self._scanned: set[tuple[str, str]] = set()  # family and word that no pending file holds
 
     @property
@@ -69,12 +54,14 @@ class Index:
                 self._accept(file, Indexed(file.digest, summary, summary.skipped, cached=True))
         for file in files:
             if file.language and file.summary is None:
-                self._pending[file] = self._queued[file] = None
+                self._pending[file] = None
+                if file.buffer is None:
+                    self._dispatcher.queued[file] = None
         self._scanned.clear()
 
     def remove(self, file: File) -> None:
         self._pending.pop(file, None)
-        self._queued.pop(file, None)
+        self._dispatcher.queued.pop(file, None)
         if file.language and file.summary:
             del self._families[file.language.family][file]
             if (definers := self._definers.get(file.language.family)) is not None:
@@ -128,8 +115,9 @@ class Index:
 
     def step(self) -> None:
         """A few milliseconds of background work."""
-        is_busy = len(self._pending) >= FILES_WORTH_WORKERS or self._running or self._suspects
-        if is_busy and self._workers.can_start:
+        crew = self._dispatcher
+        is_busy = len(crew.queued) >= FILES_WORTH_WORKERS or crew.running or crew.suspects
+        if is_busy and crew.workers.can_start:
             self._drive_workers()
         else:
             deadline = monotonic() + _STEP_SECONDS
@@ -139,11 +127,11 @@ class Index:
                 file.facts = None if file.buffer is None else file.facts
         self._cache.flush()
         if not self._pending:
-            self._workers.stop()
+            self._dispatcher.workers.stop()
 
     @property
     def waits_for_workers(self) -> bool:
-        return bool(self._running)
+        return bool(self._dispatcher.running)
 
     def prepare(self) -> None:
         """Builds now what the first questions would otherwise wait for."""
@@ -156,58 +144,35 @@ class Index:
                 file.facts = None if file.buffer is None else file.facts
 
     def close(self) -> None:
-        self._workers.stop()
+        self._dispatcher.workers.stop()
         self._cache.flush()
 
     def _index_holding(self, family: str, name: str) -> None:
         if not self._pending or (family, name) in self._scanned:
             return
         files = [f for f in self._pending if f.language and f.language.family == family]
-        if not name.startswith("<") and (word := _WORD.search(name)):  # "<...>" is never spelled
-            files = self._spelling(word[0], files)
+        if not name.startswith("<") and (word := WORD.search(name)):  # "<...>" is never spelled
+            files = self._scanner.spelling(word[0], files)
         self._index_now(files)
         self._scanned.add((family, name))
 
-    def _spelling(self, word: str, files: list[File]) -> list[File]:
-        """For the first few words, reading is cheapest; then it pays to keep each file's words."""
-        self._searches += 1
-        if self._searches > _SEARCHES_BY_READING:
-            line = f"\n{word}\n"
-            return [file for file in files if line in (file.words or self._words(file))]
-        # The word comes first in the pattern, which lets `re` skip to it.
-        whole = re.compile(
-            rb"%s\b(?<!\w%s)" % ((word.encode(),) * 2) if word.isascii() else word.encode()
-        )
-        return [file for file in files if whole.search(self._read(file))]
-
-    def _read(self, file: File) -> bytes:
-        self._checkpoint()
-        return read_source(file.path).source if file.buffer is None else file.buffer
-
-    def _words(self, file: File) -> str:
-        text = b"\n".join(set(self._read(file).translate(_NON_WORD_TO_SPACE).split())).decode()
-        text = text if text.isascii() else "\n".join(_WORD.findall(text))
-        file.words = f"\n{text}\n"
-        return file.words
-
     def _index_now(self, files: list[File]) -> None:
-        """A few are parsed here; many go to the front of the workers' queue."""
-        is_bulk, left = len(files) >= FILES_WORTH_WORKERS, deque(files)
+        """A few are parsed here; many go to the workers, whom this thread helps if they starve."""
+        dispatcher, is_bulk = self._dispatcher, len(files) >= FILES_WORTH_WORKERS
         if is_bulk:
-            self._queued = {f: None for f in files if f in self._queued} | self._queued
-            self._last_result = monotonic()
+            dispatcher.put_first(files)
+        left = deque(files)
         while left:
             self._checkpoint()
             if left[0] not in self._pending:
                 left.popleft()
                 continue
-            if is_bulk and self._workers.can_start:
-                # On a busy machine, low-priority workers starve.
-                is_patient = bool(self._suspects) or monotonic() < self._last_result + _PATIENCE
-                self._drive_workers(wait=is_patient)
-                if is_patient:
+            if is_bulk and dispatcher.workers.can_start and left[0].buffer is None:
+                self._drive_workers(wait=not dispatcher.is_starved)
+                if not dispatcher.is_starved:
                     continue
-            if (file := left.pop()) in self._suspects:
+                left.rotate()  # the last, which no worker has
+            if (file := left.popleft()) in dispatcher.suspects:
                 self._await_worker(file)
             if file in self._pending:
                 self._index_here(file)
@@ -215,7 +180,7 @@ class Index:
         self._cache.flush()
 
     def _await_worker(self, file: File) -> None:
-        while file in self._pending and self._workers.can_start:
+        while file in self._pending and self._dispatcher.workers.can_start:
             self._drive_workers(wait=True)
             self._checkpoint()
 
@@ -225,14 +190,13 @@ class Index:
         if file.buffer is not None:
             indexed, file.facts = self._index_buffer(file, content.source)
         else:
-            is_forced = refill or not self._workers.can_start
+            is_forced = refill or not self._dispatcher.workers.can_start
             try:
                 indexed, file.facts = self._cache.index(
                     file.path, file.language.name, content, is_forced
                 )
             except Risky:
-                self._queued.pop(file, None)
-                self._suspects.append(file)
+                self._dispatcher.suspects.append(file)
                 self._await_worker(file)
                 return
         if file.summary is None:
@@ -254,52 +218,15 @@ class Index:
         return Indexed(file.digest, summarise(facts)), facts
 
     def _drive_workers(self, wait: bool = False) -> None:
-        if wait and self._running:
-            from concurrent import futures
-
-            futures.wait(self._running, timeout=0.02, return_when=futures.FIRST_COMPLETED)
-        for future in [future for future in self._running if future.done()]:
-            self._collect(future, self._running.pop(future))
-        self._suspects = [file for file in self._suspects if file in self._pending]
-        if self._suspects:  # one at a time, to learn which of them crashes a worker
-            if not self._running:
-                self._submit(self._suspects[:1])
-            return
-        while (
-            self._queued
-            and self._workers.can_start
-            and len(self._running) < 3 * self._workers.count
-        ):
-            batch = list(islice(self._queued, BATCH_FILES))
-            for file in batch:
-                del self._queued[file]
-                if file.buffer is not None:
-                    self._index_here(file)
-            self._submit([file for file in batch if file.buffer is None])
-
-    def _submit(self, batch: list[File]) -> None:
-        jobs = [(file.path, file.language.name) for file in batch if file.language]
-        with suppress(OSError):  # `can_start` is then false, and this thread does the work
-            self._running[self._workers.submit(index_batch, self._cache.store.folder, jobs)] = batch
-
-    def _collect(self, future: Future[list[Indexed]], batch: list[File]) -> None:
-        try:
-            results = future.result()
-        except (BrokenExecutor, CancelledError, MemoryError):
-            if batch and batch == self._suspects[:1] and (file := batch[0]) in self._pending:
+        for file, indexed in self._dispatcher.drive(wait):
+            if indexed is None:
                 assert file.language is not None
                 self.content(file)  # for its digest
                 self._cache.mark_risky(file.digest, file.language.name)
-                self._accept(file, Indexed(file.digest, None, "it crashed a worker"))
-            else:
-                self._suspects += batch
-            return
-        self._last_result = monotonic()
-        for file, indexed in zip(batch, results, strict=True):
-            if file in self._pending:
-                if file.digest and file.digest != indexed.digest:
-                    self.outdated.add(file.path)
-                self._accept(file, indexed)
+                indexed = Indexed(file.digest, None, "it crashed a worker")
+            elif file.digest and file.digest != indexed.digest:
+                self.outdated.add(file.path)
+            self._accept(file, indexed)
 
     def _accept(self, file: File, indexed: Indexed) -> None:
         assert file.language is not None
@@ -309,7 +236,7 @@ class Index:
             self.hits += indexed.cached
             self.misses += not indexed.cached
         self._pending.pop(file, None)
-        self._queued.pop(file, None)
+        self._dispatcher.queued.pop(file, None)
         self._families.setdefault(file.language.family, {})[file] = None
         if (definers := self._definers.get(file.language.family)) is not None:
             _enter(definers, file)
