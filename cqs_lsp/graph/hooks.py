@@ -9,7 +9,7 @@ from cqs_lsp.facts.records import OVERRIDE, PROVIDER, STATIC, TYPE_KINDS
 from cqs_lsp.graph.codebase import Codebase
 from cqs_lsp.graph.nodes import DATA_KINDS, RUNNING_KINDS, FileNodes
 from cqs_lsp.languages.conventions import head_use
-from cqs_lsp.resolve.types import Instance, name_of
+from cqs_lsp.resolve.types import Instance, Tuple, name_of
 from cqs_lsp.resolve.units import Symbol, Unit
 
 Sureness = Literal["surely", "perhaps", "no"]
@@ -74,7 +74,9 @@ class Hooks:
                 if type_.unit.is_prelude
                 else self._codebase.file(type_.unit).conventions.inert_bases
             )
-            names = (name_of(base) or "an unknown type" for base in bases)
+            names = (
+                name_of(base) or "an unknown type" for base in bases if type(base) is not Tuple
+            )
             root = type_.unit.language.root_type
             self._outside_bases[type_] = next(
                 (n for n in names if n not in inert and n != root), ""

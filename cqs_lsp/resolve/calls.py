@@ -9,6 +9,7 @@ from cqs_lsp.facts.expressions import Expr
 from cqs_lsp.facts.records import (
     ANONYMOUS,
     DECLARATION,
+    HIDDEN,
     KEYWORD_ONLY,
     OPTIONAL,
     RECEIVER,
@@ -162,7 +163,21 @@ class Calls:
             hits += [Hit(p) for p in named if not p.definition.flags & VARIADIC]
             if not functions and isinstance(option, Meta):  # a record, built from its fields
                 hits += resolver.members.find(option.type, request).hits
+            elif functions and not named:
+                hits += self._declared_keyword(option, functions[0], request)
         return Binding(tuple(hits)) if hits else OUTSIDE if is_known(callee) else UNBOUND
+
+    def _declared_keyword(self, callee: Type, function: Hit, request: Request) -> list[Hit]:
+        """The typed field that a keyword sets: of the class made, or of a record of keywords."""
+        holders = [callee.type] if isinstance(callee, Meta) else []
+        for rest in function.symbol.parameters[-1:]:
+            if rest.definition.flags & VARIADIC:
+                holders.insert(0, self._resolver.inference.of_symbol(rest))
+        for holder in holders:
+            hits = self._resolver.members.find(holder, request).hits
+            if any((d := hit.symbol.definition).kind == "field" and d.type for hit in hits):
+                return [hit for hit in hits if not hit.symbol.definition.flags & HIDDEN]
+        return []
 
     # Parameters
 

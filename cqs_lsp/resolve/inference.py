@@ -324,6 +324,10 @@ class Inference:
     def _item(self, unit: Unit, source: Expr, index: int, otherwise: Expr) -> Type:
         items = []
         for option in options_of(self.of_expression(unit, source)):
+            if isinstance(option, Instance):  # it may derive from a tuple
+                hierarchy = self._resolver.hierarchy
+                bases = [o for o in hierarchy.lineage(option.symbol).others if type(o) is Tuple]
+                option = substitute(bases[0], hierarchy.generics(option)) if bases else option
             if isinstance(option, Tuple) and -len(option.items) <= index < len(option.items):
                 items.append(option.items[index])
             else:

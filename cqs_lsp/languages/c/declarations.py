@@ -1,6 +1,5 @@
 """Lowers the declarations of variables and fields, and prototypes."""
 
-
 from tree_sitter import Node
 
 from cqs_lsp.facts.expressions import Expr
