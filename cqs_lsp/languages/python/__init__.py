@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cqs_lsp.facts.records import Definition
 from cqs_lsp.languages.language import Language, Project
-from cqs_lsp.languages.python import modules
+from cqs_lsp.languages.python import fixtures, modules
 from cqs_lsp.languages.python.lowering import PythonLowering
 from cqs_lsp.languages.python.syntax import readable
 
@@ -47,8 +47,7 @@ class Python(Language):
         return list(filter(project.has_file, paths)) if project.has_file(module) else ()
 
     def provider_files(self, path: str, project: Project) -> Sequence[str]:
-        paths = (f"{folder}/conftest.py" for folder in project.folders_above(path))
-        return [conftest for conftest in paths if conftest != path and project.has_file(conftest)]
+        return fixtures.provider_files(path, project)
 
     def documentation(self, source: bytes, definition: Definition) -> str:
         if definition.doc:

@@ -70,7 +70,11 @@ class AnnotationLowering(Lowering):
     def _subscripted(self, node: Node) -> Expr:
         generic, *nodes = self.subscripts(node)
         name, named = self.text(generic), self.visit(generic)
-        typed = {"Literal": 0, "Annotated": 1}.get(name.rpartition(".")[2], len(nodes))
+        last = name.rpartition(".")[2]
+        if last == "Literal" and nodes:
+            inner = (self.first_child(n) if n.type == "type" else n for n in nodes)
+            return self.union([self.visit(value) for value in inner])
+        typed = 1 if last == "Annotated" else len(nodes)
         arguments = [self.annotation(argument) for argument in nodes[:typed]]
         for value in nodes[typed:]:
             self.visit(value)

@@ -15,6 +15,7 @@ _OPERATOR_METHODS = {
 _SEQUENCES = frozenset(
     {"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list"}
 )
+_UNIVERSAL = (b"__name__", b"__dict__")  # on an unknown value, these are not the project's
 _PARTIAL = ("partial", "functools.partial")
 _TYPED_ELEMENTS = 4  # of a display; the rest add cost and rarely another type
 
@@ -56,7 +57,10 @@ class ExpressionLowering(NarrowingLowering):
 
     def on_attribute(self, node: Node) -> Expr:
         children = node.named_children
-        use = self.member(self.visit(children[0]), children[-1])
+        receiver, name = self.visit(children[0]), children[-1]
+        if self.source.startswith(_UNIVERSAL, name.start_byte):
+            receiver = self.expression(x.FIRST, receiver, self.constant("object"))
+        use = self.member(receiver, name)
         return self.narrowed.get(self.text(node), use) if self.narrowed else use
 
     def on_string(self, node: Node) -> Expr:
@@ -115,12 +119,17 @@ class ExpressionLowering(NarrowingLowering):
         if indexes and indexes[0].type == "slice":
             return value
         item = self.implicit_call(value, "__getitem__", at, *keys[:1])
-        if self.spells_a_type(container):
+        if self.spells_a_type(container) or (indexes and self._is_applied(container, indexes[0])):
             applied = self.instance(value, *map(self.instance, keys))
             return self.expression(x.FIRST, self.expression(x.META, applied), item)
         if indexes and (key := self.text(indexes[0])).isdecimal() and len(key) < 4:
             return self.expression(x.ITEM, value, int(key), item)
         return item
+
+    def _is_applied(self, generic: Node, argument: Node) -> bool:
+        """As in `URL[str]`, where the first name could as well be a constant's."""
+        start = generic.start_byte
+        return self.source[start : start + 1].isupper() and self.spells_a_type(argument)
 
     def on_await(self, node: Node) -> Expr:
         return self.awaited(self.last_value(node), node.start_byte)

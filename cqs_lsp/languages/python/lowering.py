@@ -21,7 +21,7 @@ from cqs_lsp.facts.records import (
     Kind,
 )
 from cqs_lsp.languages.python.expressions import Frame
-from cqs_lsp.languages.python.statements import StatementLowering
+from cqs_lsp.languages.python.fixtures import FixtureLowering
 
 _DECORATOR_FLAGS = {
     "overload": DECLARATION,
@@ -41,7 +41,7 @@ _TYPE_VARIABLE = re.compile(r"^_?[A-Z]\d?$|^_?T[A-Z_]|T$|Self|_co$")
 _ACCESSORS = frozenset({"setter", "getter", "deleter"})
 
 
-class PythonLowering(StatementLowering):
+class PythonLowering(FixtureLowering):
     def lower(self, root: Node) -> None:
         self._document(self.definitions[0], root)
         self.visit_children(root)
@@ -50,9 +50,8 @@ class PythonLowering(StatementLowering):
         *decorators, definition = self.children(node)
         expressions = [d.named_children[0] for d in decorators if d.named_child_count]
         values = tuple(self.visit(expression) for expression in expressions)
-        names = [self.text(e).partition("(")[0].rpartition(".")[2] for e in expressions]
         if definition.type == "function_definition":
-            index = self._function(definition, names)
+            index = self._function(definition, expressions)
         elif definition.type == "class_definition":
             index = self._class(definition)
         else:
@@ -106,7 +105,8 @@ class PythonLowering(StatementLowering):
         body, inner = self.definitions[owner].body, self.definitions[owner:]
         return [d for d in inner if d.scope == body and d.kind == "field" and not d.flags]
 
-    def _function(self, node: Node, decorators: Sequence[str]) -> int:
+    def _function(self, node: Node, decorating: Sequence[Node]) -> int:
+        decorators = [self.text(d).partition("(")[0].rpartition(".")[2] for d in decorating]
         holder = self.scopes[self.scope]
         is_method = holder.kind == "class"
         index = self._named(node, "method" if is_method else "function")
@@ -126,7 +126,7 @@ class PythonLowering(StatementLowering):
         if is_method and "staticmethod" not in decorators and definition.parameters:
             self._receiver(definition, holder.owner, frame, returned)
         if definition.name.startswith("test") or definition.flags & PROVIDER:
-            self._inject(definition)
+            self.inject(definition, decorating)
         self._body(node, definition, frame)
         self.scope = outer_scope
         if not _ACCESSORS.isdisjoint(decorators) and "getter" not in decorators:
@@ -299,9 +299,3 @@ class PythonLowering(StatementLowering):
             method.parameters = method.parameters[1:]
         else:
             first.flags |= RECEIVER
-
-    def _inject(self, function: Definition) -> None:
-        for index in function.parameters:
-            parameter = self.definitions[index]
-            if not parameter.flags & (RECEIVER | OPTIONAL | VARIADIC):
-                parameter.value = self.use_at(x.INJECTED, parameter.name, parameter.at)

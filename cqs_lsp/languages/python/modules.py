@@ -31,6 +31,14 @@ def submodule(module: str, name: str, project: Project) -> str | None:
     return _regular(module, name, project) or _namespace(module, name, project)
 
 
+def dotted(name: str, importer: str, project: Project) -> str | None:
+    first, *others = name.split(".")
+    module = resolve(first, importer, project)
+    for other in others:
+        module = module and submodule(module, other, project)
+    return module
+
+
 def _in_portions(package: str, name: str, project: Project) -> str | None:
     """A namespace package has a portion under each source root."""
     roots = project.remember("python roots", lambda: _source_roots(project))
