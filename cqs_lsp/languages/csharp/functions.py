@@ -62,7 +62,7 @@ class FunctionLowering(StatementLowering):
             definition.space |= OTHER  # where its explicit implementations are
         for child in node.named_children:
             if child.type == "explicit_interface_specifier":  # reached through the interface alone
-                self.type(child.named_child(0))
+                self.type(self.first_child(child))
                 definition.space = OTHER
                 definition.flags = definition.flags & ~PRIVATE | OVERRIDE
         return index

@@ -47,11 +47,11 @@ class AnnotationLowering(BaseLowering):
                 named = self.type_name(node)
                 return self.first(self.instance(named), named)  # an enum's member is its own type
             case "array_type":
-                return self.builtin("Array", self.annotation(node.named_child(0)))
+                return self.builtin("Array", self.annotation(self.first_child(node)))
             case "union_type" | "intersection_type":
                 return self._options(node)
             case "literal_type":
-                return self.literal(node.named_child(0))
+                return self.literal(self.first_child(node))
             case "function_type" | "constructor_type":
                 name_ = Name("", node.start_byte, ANONYMOUS)
                 return self._function_type(self.signature(node, name_, "lambda", DECLARATION))
@@ -178,7 +178,7 @@ class AnnotationLowering(BaseLowering):
         return self.anonymous_type(index)
 
     def _looked_up(self, container: Expr, key: Node) -> Expr:
-        spelled = key.named_child(0) if key.type == "literal_type" else None
+        spelled = self.first_child(key) if key.type == "literal_type" else None
         if spelled is not None and spelled.type == "string":
             return self.keyed(container, self.name(spelled))
         self.annotation(key)
@@ -216,14 +216,14 @@ class AnnotationLowering(BaseLowering):
         """A type mapped over `keyof T` keeps T's members; any other has a member for every key."""
         key = Name(INDEX, node.start_byte, ANONYMOUS)
         index = self.declare(key, "field", node, HIDDEN | DECLARATION)
-        outer, clause = self.scope, node.named_child(0)
+        outer, clause = self.scope, self.first_child(node)
         if clause is not None and clause.type == "mapped_type_clause":
             self.enter("block")
             name = self.name(clause.child_by_field_name("name"))
             self.declare(name, "type_parameter", clause, space=TYPE)
             keys = clause.child_by_field_name("type")
             if keys is not None and keys.type == "index_type_query":
-                self.definitions[owner].bases = (self.annotation(keys.named_child(0)),)
+                self.definitions[owner].bases = (self.annotation(self.first_child(keys)),)
             else:
                 self.annotation(keys)
             self.annotation(clause.child_by_field_name("alias"))

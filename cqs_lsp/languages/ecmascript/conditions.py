@@ -34,7 +34,7 @@ class ConditionLowering(JsdocLowering):
             return self._binary(node, expected)
         if kind == "parenthesized_expression" and node.named_child_count == 1:
             if not self.doc(node):
-                return self.condition(node.named_child(0), expected)
+                return self.condition(self.first_child(node), expected)
         elif kind == "unary_expression" and self.source[node.start_byte] == ord("!"):
             _, if_true, if_false = self.condition(node.child_by_field_name("argument"))
             return Outcome(self.constant("Boolean"), if_false, if_true)
@@ -44,7 +44,7 @@ class ConditionLowering(JsdocLowering):
         if kind == "member_expression" and value > 0 and self.uses[value] == x.MEMBER:
             subject, key = self.uses[value + x.USE_RECEIVER], self.uses[value + x.USE_NAME]
             told = self._outcome(
-                node.named_child(0), x.SELECT, subject, key, self.literal_of("true")
+                self.first_child(node), x.SELECT, subject, key, self.literal_of("true")
             )
             return Outcome(value, told.if_true, told.if_false)
         return Outcome(value, {}, {})
@@ -125,7 +125,7 @@ class ConditionLowering(JsdocLowering):
             if other.type in _LITERALS or other.type == "member_expression":
                 constant = self.literal(other) if other.type in _LITERALS else constant
                 subject, key = self.uses[value + x.USE_RECEIVER], self.uses[value + x.USE_NAME]
-                return self._outcome(node.named_child(0), x.SELECT, subject, key, constant)
+                return self._outcome(self.first_child(node), x.SELECT, subject, key, constant)
         return Outcome(self.constant("Boolean"), {}, {})
 
     def _guarded(self, node: Node, call: Expr) -> Outcome:
@@ -136,7 +136,7 @@ class ConditionLowering(JsdocLowering):
             return Outcome(call, {}, {})
         subject = self.expressions[3 - call] if count else self.uses[callee + x.USE_RECEIVER]
         tested = self.unwrapped(call, "TypeGuard", keeps_others=False)
-        _, if_true, if_false = self._outcome(holder.named_child(0), x.NARROW, subject, tested)
+        _, if_true, if_false = self._outcome(self.first_child(holder), x.NARROW, subject, tested)
         return Outcome(call, if_true, if_false)
 
     def _outcome(self, node: Node | None, operator: int, subject: Expr, *test: int) -> Outcome:

@@ -101,12 +101,12 @@ class ExpressionLowering(ConditionLowering):
 
     def on_type_assertion(self, node: Node) -> Expr:
         children = self.children(node)
-        type_ = self.annotation(children[0].named_child(0))
+        type_ = self.annotation(self.first_child(children[0]))
         self.visit_expecting(children[-1], type_)
         return type_
 
     def on_instantiation_expression(self, node: Node) -> Expr:
-        return self._applied(self.visit(node.named_child(0)), node)
+        return self._applied(self.visit(self.first_child(node)), node)
 
     def on_template_string(self, node: Node) -> Expr:
         for child in node.named_children:

@@ -22,6 +22,7 @@ from cqs_lsp.facts.records import (
 from cqs_lsp.languages.ecmascript.base import FUNCTIONS, Frame, Name
 from cqs_lsp.languages.ecmascript.jsdoc import Tag
 from cqs_lsp.languages.ecmascript.jsx import JsxLowering
+from cqs_lsp.languages.lowering import Lowering
 
 Binder = Callable[[Node, Expr], None]
 _TEST_CALL = re.compile(
@@ -220,7 +221,7 @@ class FunctionLowering(JsxLowering):
                     if child.type == ",":
                         position += 1
                     elif child.type == "rest_pattern":
-                        self.pattern(child.named_child(0), self.builtin("Array", each), bind)
+                        self.pattern(self.first_child(child), self.builtin("Array", each), bind)
                     elif child.is_named and not child.is_extra:
                         self.pattern(child, self.expression(x.ITEM, value, position, each), bind)
             case "assignment_pattern":
@@ -241,7 +242,7 @@ class FunctionLowering(JsxLowering):
                 default = self.visit_expecting(node.child_by_field_name("right"), value)
                 self.pattern(left, self.first(value, default), bind)
             case "rest_pattern":
-                self.pattern(node.named_child(0), holder, bind)
+                self.pattern(self.first_child(node), holder, bind)
             case _:
                 self.visit(node)
 
@@ -264,7 +265,7 @@ def _parts_of_parameter(node: Node) -> tuple[Node | None, Node | None, Node | No
     elif kind == "assignment_pattern":
         target, default = node.child_by_field_name("left"), node.child_by_field_name("right")
     if target is not None and target.type == "rest_pattern":
-        return target.named_child(0), annotation, default, VARIADIC
+        return Lowering.first_child(target), annotation, default, VARIADIC
     return target, annotation, default, OPTIONAL if default or kind == "optional_parameter" else 0
 
 

@@ -16,7 +16,7 @@ class JsxLowering(ExpressionLowering):
             elif child.type == "jsx_closing_element":
                 self._component(child)
             elif child.type == "jsx_expression":
-                inner = child.named_child(0) if child.named_child_count else None
+                inner = self.first_child(child)
                 is_callback = inner is not None and inner.type == "arrow_function"
                 wanted = (
                     self.implicit_member(props, "children", child.start_byte) if is_callback else 0

@@ -69,12 +69,12 @@ class LinkingLowering(ObjectLowering):
             if clause.type == "import_require_clause":
                 module = self.imported_module(clause.child_by_field_name("source"))
                 value = self.first(self.export_of(module, EXPORTS, clause.start_byte), module)
-                self.alias(self.name(clause.named_child(0)), node, value)
+                self.alias(self.name(self.first_child(clause)), node, value)
             for part in clause.named_children if clause.type == "import_clause" else ():
                 if part.type == "identifier":
                     self.alias(self.name(part), node, self._default_of(module, part.start_byte))
                 elif part.type == "namespace_import":
-                    self.alias(self.name(part.named_child(0)), node, module)
+                    self.alias(self.name(self.first_child(part)), node, module)
                 else:
                     for specifier in self.children(part):
                         self._specifier(specifier, module, 0)
@@ -122,7 +122,7 @@ class LinkingLowering(ObjectLowering):
                 self.reexport(module)
             for clause in node.named_children:
                 if clause.type == "namespace_export" and clause.named_child_count:
-                    self.alias(self.name(clause.named_child(0)), node, module, EXPORT)
+                    self.alias(self.name(self.first_child(clause)), node, module, EXPORT)
                 for specifier in self.children(clause) if clause.type == "export_clause" else ():
                     self._specifier(specifier, module, EXPORT)
 
@@ -175,7 +175,7 @@ class LinkingLowering(ObjectLowering):
     def is_required(self, node: Node | None) -> bool:
         """Whether it is `require("m")` or `await import("m")`, or a member of one."""
         while node is not None and node.type in ("member_expression", "parenthesized_expression"):
-            node = node.named_child(0)
+            node = self.first_child(node)
         return (
             node is not None
             and node.type in ("call_expression", "await_expression")

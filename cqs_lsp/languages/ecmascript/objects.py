@@ -32,7 +32,7 @@ class ObjectLowering(DeclarationLowering):
         for entry in node.named_children:
             value = entry.child_by_field_name("value") if entry.type == "pair" else None
             if value is not None and value.type == "string":
-                key = self.intern(" ".join(self.text(entry.named_child(0)).split()))
+                key = self.intern(" ".join(self.text(self.first_child(entry)).split()))
                 return self.expression(x.SELECT, expected, 1, key, self.literal(value))
         return expected
 

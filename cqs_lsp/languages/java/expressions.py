@@ -8,7 +8,6 @@ from cqs_lsp.facts.records import CALLABLE, TYPE, VALUE
 from cqs_lsp.languages.java.types import TypeLowering
 
 _COMPARISONS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||"})
-_SHIFTS = frozenset({"<<", ">>", ">>>"})
 
 
 class ExpressionLowering(TypeLowering):
@@ -44,7 +43,7 @@ class ExpressionLowering(TypeLowering):
     on_hex_floating_point_literal = on_decimal_floating_point_literal
 
     def on_class_literal(self, node: Node) -> Expr:
-        return self.builtin("Class", self.visit(node.named_child(0)))
+        return self.builtin("Class", self.visit(self.first_child(node)))
 
     def on_this(self, node: Node) -> Expr:
         return self.this

@@ -47,7 +47,7 @@ class TypeLowering(PackageLowering):
             return 0
         match node.type:
             case "generic_type":
-                return self.type_name(node.named_child(0))
+                return self.type_name(self.first_child(node))
             case "scoped_type_identifier" | "scoped_identifier":
                 outer, *annotations, name = node.named_children
                 for annotation in annotations:
