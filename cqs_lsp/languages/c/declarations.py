@@ -1,5 +1,7 @@
 """Lowers the declarations of variables and fields, and prototypes."""
 
+import re
+
 from tree_sitter import Node
 
 from cqs_lsp.facts.expressions import Expr
@@ -12,7 +14,11 @@ from cqs_lsp.facts.records import (
 from cqs_lsp.languages.c.functions import FunctionLowering
 from cqs_lsp.languages.c.records import KINDS
 from cqs_lsp.languages.c.types import Declarator
+from cqs_lsp.languages.c.words import ANGLES
 
+_DECLARES = re.compile(
+    rb"[\w:]++%s(?:::\w+)?[\s*&]*+\w++\s*[({=;]|\w++\s++\(\*?\w++\)\s*\(" % ANGLES
+)
 _CONSTANT = frozenset({"const", "constexpr"})
 
 
@@ -50,6 +56,18 @@ class DeclarationLowering(FunctionLowering):
             self._rest(node)
 
     on_field_declaration = on_declaration
+
+    def on_expression_statement(self, node: Node) -> Expr:
+        """The grammar takes `List<Item> all(9);` and `void (*f)(Item *i);` for expressions."""
+        text = self.source if self.is_in_fragment else self.prepared.text
+        if self.grammar == "cpp" and _DECLARES.match(text, node.start_byte, node.end_byte):
+            with self.fragment(
+                node.start_byte, self.code(node), b"void f(){volatile ", b"}"
+            ) as body:
+                self.visit_children(body)
+            if body is not None:
+                return 0
+        return self.last_value(node)
 
     def _is_macro_use(self, declarator: Node) -> bool:
         """Without a type before it, `NAME(...)` is a constructor or a macro."""
@@ -129,7 +147,7 @@ class DeclarationLowering(FunctionLowering):
         if listed is None or name is None:
             return
         at, text = listed.start_byte, self.code(listed)
-        if self.grammar == "cpp" and listed.named_child_count and not self.is_in_fragment:
+        if self.grammar == "cpp" and listed.named_child_count:
             with self.fragment(at, text, b"void f(){x=g", b";}") as body:
                 found = body and body.descendant_for_byte_range(12, 12 + len(text))
                 if found is not None:

@@ -13,9 +13,11 @@ from cqs_lsp.languages.c.masking import Span
 
 _NAME = rb"(?:::)?[A-Za-z_]\w*+(?:%s)?+(?:::~?\w++(?:%s)?+)*+" % (w.ANGLES, w.ANGLES)
 _ENCLOSED_NAME = rb"\([\s*]*+\w++\s*\)"
+_FURTHER = rb"[\s*&]++%s|[\s*&]*+%s(?=\s*\()" % (_NAME, _ENCLOSED_NAME)
+_CAST_END = rb"\s*\*+\)"  # where a name would stand
 HEAD = re.compile(
-    rb"(?<![\w:.>])%s[\s*&]++%s(?:[\s*&]++%s|[\s*&]*+%s(?=\s*\()|\s*\*+\)){1,16}+"
-    rb"(?:(?<=[A-Z])\s*%s)?" % (_NAME, _NAME, _NAME, _ENCLOSED_NAME, w.PARENTHESES)
+    rb"(?<![\w:.>])%s[\s*&]++%s(?:%s|(?:%s){1,16}+(?:%s|(?<=[A-Z])\s*%s)?)"
+    % (_NAME, _NAME, _CAST_END, _FURTHER, _CAST_END, w.PARENTHESES)
 )
 _PART = re.compile(rb"([\s*&]*+)(%s|(?<![A-Z])%s|(?<=\*)\))" % (_NAME, _ENCLOSED_NAME))
 

@@ -1,7 +1,7 @@
 // The standard types that carry the project's types through to a member access, or that decide
 // between overloads. Members that are not listed are still known to be outside.
 
-template <class T> struct pointer {};
+template <class T> struct pointer { T* begin(); };  // an array too, which a loop may range over
 
 using size_t = unsigned long; using ptrdiff_t = long;
 using int8_t = signed char; using int16_t = short; using int32_t = int; using int64_t = long;

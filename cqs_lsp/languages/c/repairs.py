@@ -20,6 +20,7 @@ _ATTRIBUTE = re.compile(
     rb"(?=[_a\[])(?:\b(?:__attribute(?:__)?|__declspec|alignas|_Alignas|_Pragma|__pragma"
     rb"|(?:__)?asm(?:__)?(?:\s+\w+){0,2})\s*%s|\[\[[^\]\[;]*\]\])" % w.PARENTHESES
 )
+_FINAL = re.compile(rb"(?:class|struct)(?:\s+\w+){1,3}\s+(\w*(?:FINAL|SEALED))\s*[:{]")
 _IN_TYPE_HEAD = re.compile(
     rb"(class|struct|union|enum)\s+((?:%s\s+)+)(?!final\b)[\w:]+\s*(?:%s\s*)?(?:final\s*)?([{:;])"
     % (_MACRO_USE, w.ANGLES)
@@ -103,6 +104,8 @@ class Repairs:
     def apply(self) -> None:
         for match in self._all(_ATTRIBUTE):
             self._blank(*match.span())
+        for match in self._all(_FINAL):
+            self._blank(*match.span(1))
         for match in self._all(_IN_TYPE_HEAD):
             if match[3] != b";" or match[1] == b"class":
                 self._blank(*match.span(2))

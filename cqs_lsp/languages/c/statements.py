@@ -30,9 +30,6 @@ class StatementLowering(ExpressionLowering):
         self.is_local = outer
         return value  # of a statement expression
 
-    def on_expression_statement(self, node: Node) -> Expr:
-        return self.last_value(node)
-
     def on_if_statement(self, node: Node) -> None:
         condition = node.child_by_field_name("condition")
         first = condition and self.first_child(condition)
@@ -50,7 +47,6 @@ class StatementLowering(ExpressionLowering):
         iterated = self.visit(field("right"))
         iterator = self.implicit_call(iterated, "begin", at)
         self.implicit_call(iterated, "end", at)
-        iterator = self.expression(x.FIRST, iterator, iterated)  # an array has no `begin`
         element = self.expression(x.DEREFERENCE, iterator, self.intern("operator*"), 0)
         base = self.type_of(field("type"))
         name, type_, _ = self.declarator(field("declarator"), base)
