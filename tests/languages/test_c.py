@@ -186,3 +186,15 @@ async def test_hover_outline_and_implementation(project):
             ("Square", ["area"]),
             ("measure", []),
         ]
+
+
+def test_impact_passes_through_a_template_method_defined_outside_its_class(project):
+    source = """
+        int allocate() { return 1; }
+        template <class T> struct List { int add(); };
+        template <class T>
+        int List<T>::add() { return allocate(); }
+        TEST(List, Adds) { List<int> list; list.add(); }
+    """
+    impact = project.write({"list_test.cc": source}).command("cqs.impact", symbol="allocate")
+    assert [test["name"] for test in impact["tests"]] == ["List.Adds"]

@@ -137,6 +137,8 @@ class ScopeLowering(StatementLowering):
         else:
             index = self.define(word, "extension", whole, space=TYPE, scope=self.home)
             self.definitions[index].receiver = self.instance(named)
+            if self._template is not None:  # it must span its member, which starts there
+                self.definitions[index].start = self._template[0].start_byte
             self._last_blocks[key] = index
             self.enter("class", index)
         self.this, self.access = self.definitions[index].receiver, 0  # the class says who may
