@@ -1,7 +1,7 @@
 """Reads a unified diff against the workspace, whether or not it has been applied."""
 
-import codecs
 import os
+import re
 from typing import NamedTuple
 
 from unidiff.errors import UnidiffParseError
@@ -13,6 +13,7 @@ from cqs_lsp.text.source import source_of_text
 from cqs_lsp.workspace.workspace import Workspace
 
 _NO_FILE = "/dev/null"
+_ESCAPE = re.compile(rb"\\(?:([0-3][0-7]{2})|(.))")  # as git quotes a path
 
 
 class Sides(NamedTuple):
@@ -87,7 +88,7 @@ def _path(workspace: Workspace, spelled: str) -> str | None:
     if spelled == _NO_FILE:
         return None
     if spelled.startswith('"'):
-        spelled = os.fsdecode(codecs.escape_decode(spelled.strip('"').encode())[0])
+        spelled = os.fsdecode(_ESCAPE.sub(_unescaped, spelled.strip('"').encode()))
     parts = spelled.replace("\0", "").split("/")
     has_prefix = len(parts) > 1 and len(parts[0]) == 1
     paths = [
@@ -102,3 +103,9 @@ def _path(workspace: Workspace, spelled: str) -> str | None:
     listed = (path for path in inside if path in workspace.files)
     placed = (path for path in inside if os.path.isdir(os.path.dirname(path)))
     return next(listed, None) or next(placed, inside[0])
+
+
+def _unescaped(escape: re.Match[bytes]) -> bytes:
+    if escape[1]:
+        return bytes([int(escape[1], 8)])
+    return {b"t": b"\t", b"n": b"\n"}.get(escape[2], escape[2])

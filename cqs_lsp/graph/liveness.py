@@ -86,11 +86,15 @@ class Liveness:
 
     def _want(self, named: Iterable[tuple[Symbol, Symbol]]) -> set[tuple[str, str]]:
         """A use of each first one's name may reach the second. Returns the names that are new."""
-        known = {key for key, guards in self._wanted.items() if guards}
+        known = set(filter(self._is_gathered, self._wanted))
         for symbol, guard in named:
             for spelled in used_names(symbol):
                 self._want_name((symbol.unit.family, spelled), guard)
         return {key for key, guards in self._wanted.items() if guards} - known
+
+    def _is_gathered(self, key: tuple[str, str]) -> bool:
+        """In every file: a local's name is looked for in its own alone."""
+        return any(guard.is_shared for guard in self._wanted.get(key, ()))
 
     def _want_name(self, key: tuple[str, str], guard: Symbol) -> None:
         self._wanted.setdefault(key, set()).add(guard)
@@ -118,15 +122,27 @@ class Liveness:
             keys = aliases
 
     def _gather_in(self, file: FileNodes, names: set[str]) -> None:
-        unit, guards = file.unit, dict[int, Guard]()
-        wanted = {index for index, name in enumerate(unit.names) if name in names}
-        for owner, row in file.owned_uses(wanted):
+        unit, guards, seen = file.unit, dict[int, Guard](), set[object]()
+        wanted, plain = set(), set()
+        for index, name in enumerate(unit.names):
+            if name in names and any(
+                s.unit is unit or s.is_shared for s in self._wanted[unit.family, name]
+            ):
+                wanted.add(index)
+                if _is_defined_once_at_top(unit, name):
+                    plain.add(index)  # it means the same wherever it stands alone
+        for owner, row in file.owned_uses(wanted) if wanted else ():
+            form, name_index = unit.uses[row], unit.uses[row + x.USE_NAME]
             if unit.uses[row + x.USE_TRAITS] & x.IMPORT:
                 self._imports.append((unit, row))
                 continue
             if owner not in guards:
                 guards[owner] = guard = self.runner(unit.symbol(owner))
                 self._fresh += [guard] * (guard not in self.unreached)
+            if form == x.NAME and name_index in plain:
+                if (key := (name_index, unit.uses[row + x.USE_TRAITS], guards[owner])) in seen:
+                    continue
+                seen.add(key)
             self._uses.setdefault(guards[owner], []).append((unit, row))
 
     def runner(self, node: Symbol) -> Guard:
@@ -145,7 +161,7 @@ class Liveness:
                 ):
                     guard = self.guard(symbol)
                     if guard in self.unreached and guard and guard not in self._wanted.get(key, ()):
-                        if not self._wanted.get(key):
+                        if not self._is_gathered(key):
                             yield key
                         self._want_name(key, guard)
 
@@ -245,3 +261,10 @@ class Liveness:
                     if (guard := self.guard(symbol)) and guard in self.unreached:
                         found.setdefault(guard, []).append(unit.use(row))
         return found
+
+
+def _is_defined_once_at_top(unit: Unit, name: str) -> bool:
+    """Where members are plain names, or a name is overloaded, its place matters all the same."""
+    scopes = unit.by_scope(name)
+    is_simple = unit.language.class_scope != "implicit" and not unit.language.overloads
+    return is_simple and len(scopes) == 1 and len(scopes.get(0, ())) == 1

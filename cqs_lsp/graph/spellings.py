@@ -48,8 +48,11 @@ def _in_source(
 ) -> Iterator[Spelling]:
     """`words` is the source with all but its words blanked, and a blank at each end."""
     unit = file.unit
-    known = {*unit.uses[x.USE_AT :: x.USE_WIDTH], *(d.at for d in unit.definitions)}
-    unknown = [(at, name) for name in names for at in _offsets(words, name) if at not in known]
+    unknown = []
+    for name in names:
+        known = {unit.uses[row + x.USE_AT] for row in unit.rows_named(name.decode())}
+        known.update(symbol.definition.at for symbol in unit.symbols_named(name.decode()))
+        unknown += [(at, name) for at in _offsets(words, name) if at not in known]
     if not unknown:
         return
     literals = list(file.conventions.comments_and_strings.finditer(source))
