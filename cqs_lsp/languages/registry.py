@@ -25,7 +25,9 @@ ENTRIES = (
     Entry("kotlin", "jvm", "kotlin:KOTLIN", ("kt", "kts")),
     Entry("csharp", "csharp", "csharp:CSHARP", ("cs",)),
     Entry("c", "c", "c:C", ("c",)),
-    Entry("cpp", "c", "c:CPP", ("h", "cc", "cpp", "cxx", "hh", "hpp", "hxx", "inl", "ipp", "tpp")),
+    Entry("cpp", "c", "c:CPP", (
+        "cc", "cpp", "cxx", "c++", "h", "hh", "hpp", "hxx", "inl", "ipp", "tcc", "tpp",
+    )),
     Entry("php", "php", "php:PHP", ("php",)),
     Entry("ruby", "ruby", "ruby:RUBY", ("rb", "rake", "gemspec", "ru")),
 )  # fmt: skip

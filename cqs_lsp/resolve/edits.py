@@ -73,9 +73,11 @@ def _scope_shapes(facts: Facts) -> Iterator[tuple[object, ...]]:
 
 
 def _order(facts: Facts, uses: memoryview) -> list[int]:
-    """How many uses come before each end of a block: indenting a line can change that alone."""
+    """How many uses precede each bound of a name: indenting or moving a line can change that."""
     offsets = sorted(uses[x.USE_AT :: x.USE_WIDTH].tolist())
-    return [bisect_left(offsets, d.block_end) for d in facts.definitions if d.block_end]
+    bounds = [at for d in facts.definitions for at in (d.visible_from, d.end, d.block_end) if at]
+    bounds += [at for scope in facts.scopes for _, at in scope.opens]
+    return [bisect_left(offsets, at) for at in bounds]
 
 
 def _across_edit_in_function(

@@ -11,7 +11,7 @@ from cqs_lsp.languages.language import Language, Project
 from cqs_lsp.languages.lowering import Lowering
 from cqs_lsp.text.paths import basename, parent
 
-HEADERS = (".h", ".hh", ".hpp", ".hxx", ".inl", ".ipp", ".tpp")
+HEADERS = (".h", ".hh", ".hpp", ".hxx", ".inl", ".ipp", ".tcc", ".tpp")
 _NUMBERS = (
     *("int", "unsigned", "long", "unsigned long", "long long", "unsigned long long", "double"),
     *("float", "short", "unsigned short", "char", "signed char", "unsigned char", "bool"),
