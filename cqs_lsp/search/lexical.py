@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from cqs_lsp.search.corpus import Corpus, Mask, Numbers, Scores
-from cqs_lsp.search.terms import TERM_TYPE, packed_terms
+from cqs_lsp.search.terms import TERM_TYPE, packed_terms, term_set
 
 MAX_TERMS = 64
 SATURATION = 1.6  # BM25's k1
@@ -62,6 +62,16 @@ class Match:
         ]
         shares: Scores = np.array(found) / max(len(pairs), 1)
         return shares
+
+    def echoes(self, blocks: Numbers) -> Scores:
+        """Near 1 where a name is just one word of a long query, as `title` is of "turn a title
+        into a slug". The model and the name's weight both overrate those."""
+        wanted, echoes = set(self.terms.tolist()), []
+        for _, name in self._corpus.names(blocks):
+            own = term_set(name)
+            shared = len(own & wanted)
+            echoes.append(shared and shared / len(own) * (1 - shared / len(wanted)))
+        return np.array(echoes, float)
 
     def _sum(self, values: Sequence[Scores | float]) -> Scores:
         scores = np.zeros(self._corpus.size, np.float32)

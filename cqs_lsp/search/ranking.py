@@ -1,39 +1,40 @@
 """Orders blocks for a query, by a weighted sum of signals.
 
-The weights are log-odds, fitted to labelled queries on five projects and then rounded;
+The weights are log-odds, fitted to labelled queries on eight projects and then rounded;
 benchmarks/search_quality.py shows what each signal adds.
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
-from difflib import SequenceMatcher
-from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from cqs_lsp.facts.records import TYPE_KINDS
+from cqs_lsp.search import names
 from cqs_lsp.search.corpus import Corpus, Mask, Numbers, Scores, best
 from cqs_lsp.search.lexical import Match
 from cqs_lsp.search.outline import KINDS, VALUE_KINDS
-from cqs_lsp.search.segment import fold
-from cqs_lsp.search.terms import packed_terms, words
+from cqs_lsp.search.terms import term_set, words
 from cqs_lsp.search.zones import Zone
 
 WEIGHTS = {
-    "meaning": 17.0,
+    "meaning": 18.0,
     "bm25": 1.0,
-    "coverage": 2.5,
-    "file": 1.8,
-    "phrase": 3.0,
-    "name": 7.0,
-    "path": 20.0,  # only on request, and then decisive
-    "size": 0.7,
-    "kind": 1.0,
-    "zone": 1.0,
+    "coverage": 4.0,
+    "file": 2.0,
+    "phrase": 2.0,
+    "name": 9.0,
+    "echo": -2.5,
+    "path": 30.0,  # only on request, and then decisive
+    "size": 0.9,
+    "kind": 1.3,
+    "zone": 3.5,
+    "crowding": -1.5,
 }
-BM25_WITHOUT_MEANING = 5.0
+WITHOUT_MEANING = {"bm25": 4.5, "coverage": 1.0, "file": 3.0, "phrase": 3.0, "echo": 0.0}
 CANDIDATES = 100
 ZONE_PENALTIES = {
     Zone.NOTES: 0.5,
@@ -46,7 +47,9 @@ ZONE_PENALTIES = {
 }
 KIND_PENALTIES = {
     **dict.fromkeys([*TYPE_KINDS, "extension", "namespace", "module", "text", "section"], 2.0),
-    **dict.fromkeys([*VALUE_KINDS, "constructor", "alias"], 3.0),
+    **dict.fromkeys([*VALUE_KINDS, "alias"], 2.5),
+    "constructor": 3.0,
+    "property": 1.2,
 }
 LOCAL_PENALTY = 2.0
 DECLARATION_PENALTY = 1.0
@@ -59,8 +62,6 @@ _ASKING = {
     Zone.NOTES: re.compile(r"(?<!release )\b(notes|lessons?|insights?)\b", re.IGNORECASE),
     Zone.HISTORY: re.compile(r"\b(changelog|release notes)\b", re.IGNORECASE),
 }
-_IDENTIFIER = re.compile(r"[\w$][\w$.:#-]{0,200}[?!]?(\(\))?")
-_QUALIFIER = re.compile(r"[.:#]+")
 
 
 Ranked = list[tuple[int, float]]  # blocks and scores, best first
@@ -93,12 +94,14 @@ def zones_asked_for(query: str) -> frozenset[Zone]:
 
 def model_query(query: str) -> str:
     """The query as the model should see it."""
-    return " ".join(words(query)) if _IDENTIFIER.fullmatch(query) else query
+    return " ".join(words(query)) if names.is_name(query) else query
 
 
 def rank(corpus: Corpus, request: Request, meaning: Meaning | None) -> Ranked:
     blocks, found = signals(corpus, request, meaning)
-    return in_order(corpus, blocks, weighted_sum(found))
+    scores = weighted_sum(found)
+    scores += WEIGHTS["crowding"] * _crowding(corpus, in_order(corpus, blocks, scores), blocks)
+    return in_order(corpus, blocks, scores)
 
 
 def rank_plainly(corpus: Corpus, request: Request, ranker: Literal["bm25", "tfidf"]) -> Ranked:
@@ -129,7 +132,7 @@ def rank_by_likeness(corpus: Corpus, request: Request, meaning: Meaning | None) 
 
 
 def weighted_sum(found: dict[str, Scores]) -> Scores:
-    weights = WEIGHTS if "meaning" in found else WEIGHTS | {"bm25": BM25_WITHOUT_MEANING}
+    weights = WEIGHTS if "meaning" in found else WEIGHTS | WITHOUT_MEANING
     total: Scores = np.sum([weights[name] * values for name, values in found.items()], axis=0)
     return total
 
@@ -150,9 +153,9 @@ def signals(
     bm25 = match.bm25()
     damped = _damped(corpus, request, bm25)
     pools = [best(damped, _matching(request, match, bm25), count)]
-    is_name = request.by_words and bool(_IDENTIFIER.fullmatch(request.query))
+    is_name = request.by_words and names.is_name(request.query)
     if is_name:
-        pools.append(_named_like(corpus, request.query, allowed, count))
+        pools.append(names.named_like(corpus, request.query, allowed, count))
     if request.file_names:
         is_named = _in_named_files(corpus, request.query)
         pools.append(best(damped, allowed & is_named, count))
@@ -160,24 +163,43 @@ def signals(
         pools.append(meaning.nearest(allowed, count))
     blocks = np.unique(np.concatenate(pools))
     files = match.file_bm25()[corpus.file[blocks]]
-    priors = {**_shape(corpus, blocks), "zone": _zone_values(request)[corpus["zone"][blocks]]}
+    coverage = match.coverage()[blocks]
+    zones = _zone_values(request)[corpus["zone"][blocks]]
+    priors = {**_shape(corpus, blocks), "zone": _as_far_as_rivalled(zones, coverage)}
     if request.file_names:
         priors["path"] = is_named[blocks]
     lexical = {
         # Tests and data may match far better than any code does; they must not set the scale.
         "bm25": bm25[blocks] / damped[blocks].max(initial=1e-6),
-        "coverage": match.coverage()[blocks],
+        "coverage": coverage,
         "file": files / files.max(initial=1e-6),
         "phrase": match.phrases(blocks),
+        "echo": match.echoes(blocks),
     }
     if is_name:
-        lexical["name"] = _name_likeness(corpus, request.query, blocks)
+        lexical["name"] = names.name_likeness(corpus, request.query, blocks)
     if not meaning:
         return blocks, priors | lexical
     order = np.argsort(-weighted_sum(priors | lexical), kind="stable")
     similarity = np.empty(len(blocks))
     similarity[order] = _with_guesses(meaning.of(blocks[order]))
     return blocks, priors | (lexical if request.by_words else {}) | {"meaning": similarity}
+
+
+def _crowding(corpus: Corpus, ranked: Ranked, blocks: Numbers) -> Scores:
+    """Grows with the better results from the same file, so that one file does not fill the list."""
+    seen, ahead = Counter[int](), {}
+    for block, _ in ranked:
+        ahead[block] = seen[file := corpus.file[block]]
+        seen[file] += 1
+    crowding: Scores = np.sqrt([ahead[block] for block in blocks.tolist()])
+    return crowding
+
+
+def _as_far_as_rivalled(zones: Scores, coverage: Scores) -> Scores:
+    """A word that stands only in a test or a settings file must still be found there."""
+    rivalry = coverage[zones >= 0].max(initial=0) / coverage.max(initial=1e-6)
+    return np.where(zones < 0, zones * rivalry, zones)
 
 
 def _matching(request: Request, match: Match, scores: Scores) -> Mask:
@@ -191,11 +213,8 @@ def _damped(corpus: Corpus, request: Request, scores: Scores) -> Scores:
 
 
 def _in_named_files(corpus: Corpus, query: str) -> Mask:
-    def terms(text: str) -> set[int]:
-        return set(memoryview(packed_terms(text.encode())).cast("I"))
-
-    wanted = terms(query)
-    return corpus.in_files(lambda _, relative: bool(wanted) and wanted <= terms(relative))
+    wanted = term_set(query)
+    return corpus.in_files(lambda _, relative: bool(wanted) and wanted <= term_set(relative))
 
 
 def _with_guesses(similarity: Scores) -> Scores:
@@ -223,33 +242,3 @@ def _shape(corpus: Corpus, blocks: Numbers) -> dict[str, Scores]:
 
 
 _KIND_PENALTIES = np.array([KIND_PENALTIES.get(kind, 0) for kind in KINDS])
-
-
-def _name_parts(query: str) -> list[str]:
-    return [fold(part) for part in _QUALIFIER.split(query.removesuffix("()")) if fold(part)] or [
-        query
-    ]
-
-
-def _named_like(corpus: Corpus, query: str, allowed: Mask, count: int) -> Numbers:
-    """The shortest names that contain the query, which need not end where a word does."""
-    blocks = corpus.named_like(_name_parts(query)[-1], 20 * count)
-    blocks = blocks[allowed[blocks]]
-    lengths = corpus["name_end"][blocks] - corpus["at"][blocks] + corpus["zone"][blocks] / 10
-    return blocks[best(-lengths, np.ones(len(blocks), bool), count // 2)]
-
-
-def _name_likeness(corpus: Corpus, query: str, blocks: Numbers) -> Scores:
-    """From 0 to 1 for a half-remembered name, and 2 for the very name."""
-    parts = _name_parts(query)
-    wanted = ".".join(parts)
-    matcher = SequenceMatcher(b=wanted, autojunk=False)
-
-    @lru_cache(None)
-    def likeness(name: str) -> float:
-        matcher.set_seq1(name)
-        return matcher.ratio() + (name == wanted) if matcher.quick_ratio() > 0.5 else 0.3
-
-    qualified = (f"{container}.{name}".split(".") for container, name in corpus.names(blocks))
-    names = (fold(".".join(path[-len(parts) :]).lstrip(".")) for path in qualified)
-    return np.array([max(likeness(name), 0.3) for name in names])

@@ -39,6 +39,10 @@ def packed_terms(source: bytes) -> bytes:
     return b"".join(map(_terms_of.__getitem__, source.translate(_SEPARATORS_TO_SPACES).split()))
 
 
+def term_set(text: str) -> set[int]:
+    return set(memoryview(packed_terms(text.encode())).cast("I"))
+
+
 class _Remembered(dict[bytes, bytes]):
     """Code repeats its identifiers, so nearly every one costs a single look-up."""
 

@@ -71,6 +71,9 @@ def test_meaning_finds_what_words_do_not(model, shop, names):
     for mode, reported in ("auto", "hybrid"), ("semantic", "semantic"):
         answer = shop.command("cqs.search", query=RETRY, mode=mode)
         assert (answer["results"][0]["name"], answer["mode"]) == ("with_backoff", reported)
+    assert names("search", query="antarctica")[0] == "deploy.yaml"
+    assert names("search", query="when do parcels leave")[0] == "Shipping"
+    assert names("search", query="apply coupon")[0] == "apply_coupon"
     assert names("search", query="authenticate credentials", mode="keyword") == []
     assert names("search", query="authenticate credentials")[0] == "verifyPassword"
     assert shop.command("cqs.search", query="coupon", tests="only")["mode"] == "hybrid"
