@@ -26,7 +26,7 @@ class Activity(Service):
         self._files = newest_first([path], self._files)
 
     def searched(self, query: str) -> None:
-        self._queries = newest_first([query[:MAX_TEXT_LENGTH]], self._queries)
+        self._queries = _with_queries([query[:MAX_TEXT_LENGTH]], self._queries)
 
     def step(self) -> None:
         if monotonic() >= self._next_save:
@@ -42,7 +42,7 @@ class Activity(Service):
 
         def record(session: Session) -> None:
             session.files = newest_first(files, session.files)
-            session.queries = newest_first(queries, session.queries)
+            session.queries = _with_queries(queries, session.queries)
 
         if self.is_kept and workspace.roots and (files or queries):
             self._next_save = monotonic() + SAVE_SECONDS
@@ -50,3 +50,9 @@ class Activity(Service):
                 SessionFile(workspace.roots[0], DEFAULT_SESSION).change(record)
             except (SessionError, OSError, UnicodeError) as error:
                 log.info("recent activity was not saved: %s", error)
+
+
+def _with_queries(latest: list[str], earlier: list[str]) -> list[str]:
+    """A picker searches at each keystroke; only the query that it ends on is worth keeping."""
+    is_typed_on = bool(latest and earlier) and latest[-1].startswith(earlier[0])
+    return newest_first(latest, earlier[is_typed_on:])

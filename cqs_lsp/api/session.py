@@ -80,7 +80,7 @@ def _suggestions(analysis: Analysis, context: Session, limit: int) -> Json:
     topic = next(filter(str.strip, [context.task, *context.queries, *context.messages]), "")
 
     def found(scope: str) -> list[Json]:
-        asked = {"query": topic[:_QUERY_LENGTH], "scope": scope, "limit": limit}
+        asked = {"query": topic[:_QUERY_LENGTH], "scope": scope, "limit": limit, "remember": False}
         return run_command(analysis, "cqs.search", asked)["results"] if topic else []
 
     symbols = [*found("code"), *(item(analysis, symbol) for symbol in defined[:limit])]
