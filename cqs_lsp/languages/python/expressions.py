@@ -15,8 +15,8 @@ _OPERATOR_METHODS = {
 _SEQUENCES = frozenset(
     {"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list"}
 )
-_UNIVERSAL = (b"__name__", b"__dict__")  # on an unknown value, these are not the project's
-_PARTIAL = ("partial", "functools.partial")
+_UNIVERSAL = ("__name__", "__dict__")  # on an unknown value, these are not the project's
+_SPECIAL_ENDS = (b"super", b"cast", b"type", b"partial")
 _TYPED_ELEMENTS = 4  # of a display; the rest add cost and rarely another type
 
 
@@ -50,21 +50,24 @@ class ExpressionLowering(NarrowingLowering):
         self.block_end = 0
 
     def on_identifier(self, node: Node) -> Expr:
-        at = node.start_byte
-        name = self.source[at : node.end_byte].decode()
-        use = self.use_at(x.NAME, name, at)
-        return self.narrowed.get(name, use)
+        at, uses, names = node.start_byte, self.uses, self.names
+        name, use = self.source[at : node.end_byte].decode(), len(uses)
+        # `use_at`, unrolled for the commonest node
+        uses += (x.NAME, names.setdefault(name, len(names)), at, self.scope, 0, 0, ANY)
+        return self.narrowed.get(name, use) if self.narrowed else use
 
     def on_attribute(self, node: Node) -> Expr:
         children = node.named_children
-        receiver, name = self.visit(children[0]), children[-1]
-        if self.source.startswith(_UNIVERSAL, name.start_byte):
+        receiver, at = self.visit(children[0]), children[-1].start_byte
+        name = self.source[at : node.end_byte].decode(errors="replace")
+        if name in _UNIVERSAL:
             receiver = self.expression(x.FIRST, receiver, self.constant("object"))
-        use = self.member(receiver, name)
+        use = self.use_at(x.MEMBER, name, at, receiver) if name else 0
         return self.narrowed.get(self.text(node), use) if self.narrowed else use
 
     def on_string(self, node: Node) -> Expr:
-        if node.named_child_count > 2 and b"{" in self.source[node.start_byte : node.end_byte]:
+        start = node.start_byte
+        if self.source[start] not in b"\"'" and b"{" in self.source[start : node.end_byte]:
             for child in node.named_children:
                 if child.type == "interpolation":
                     self.visit_children(child)
@@ -78,27 +81,31 @@ class ExpressionLowering(NarrowingLowering):
         callee = self.visit(function)
         spelled = len(self.uses) - x.USE_WIDTH
         nodes = self.children(arguments) if arguments.type == "argument_list" else [arguments]
-        match (
-            self.source[max(function.start_byte, function.end_byte - 8) : function.end_byte],
-            nodes,
-        ):
-            case b"super", _ if self.frame.owner >= 0:
-                self.visit_children(arguments)
-                return self.expression(x.SUPER, self.expression(x.SELF, self.frame.owner))
-            case b"cast" | b"t.cast" | b"ing.cast", [type_, value]:
-                self.visit(value)
-                return self.annotation(type_)
-            case b"type", [value]:
-                return self.expression(x.META, self.visit(value))
-            case b"partial" | b".partial", [wrapped, *given] if self.text(function) in _PARTIAL:
-                # Its keywords are those of the function that it wraps.
-                target = self.visit(wrapped)
-                self.call_with(self.expression(x.FIRST, target), given)
-                return self.call(callee, target)
+        if self.source.endswith(_SPECIAL_ENDS, 0, function.end_byte):
+            if (value := self._special_call(self.text(function), callee, nodes)) is not None:
+                return value
         call = self.values[node.id] = self.call_with(callee, nodes)
         if callee < 0 and self.narrowed and self.text(function) in self.narrowed:
             self.uses[spelled + x.USE_CALL] = call
         return call
+
+    def _special_call(self, name: str, callee: Expr, arguments: list[Node]) -> Expr | None:
+        match name, arguments:
+            case "super", _ if self.frame.owner >= 0:
+                for argument in arguments:
+                    self.visit(argument)
+                return self.expression(x.SUPER, self.expression(x.SELF, self.frame.owner))
+            case "cast" | "t.cast" | "typing.cast" | "typing_extensions.cast", [type_, value]:
+                self.visit(value)
+                return self.annotation(type_)
+            case "type", [value]:
+                return self.expression(x.META, self.visit(value))
+            case "partial" | "functools.partial", [wrapped, *given] if given:
+                # Its keywords are those of the function that it wraps, which it does not call.
+                target = self.visit(wrapped)
+                self.call_with(self.expression(x.FIRST, target), given)
+                return self.call(callee, target)
+        return None
 
     def argument(self, node: Node, call: Expr, index: int) -> Expr:
         match node.type:

@@ -1,5 +1,7 @@
 """Lowers Python's statements, but for `def` and `class`."""
 
+import re
+
 from tree_sitter import Node
 
 from cqs_lsp.facts import expressions as x
@@ -8,6 +10,7 @@ from cqs_lsp.facts.records import ANY
 from cqs_lsp.languages.python.expressions import ExpressionLowering
 
 _EXITS = frozenset({"return_statement", "raise_statement", "continue_statement", "break_statement"})
+_NEW = re.compile(r"[\w.]+(?:\([\w, ]*\))?\.__new__\(\s*cls\b")  # its result is then the receiver
 _ALIAS_HEADS = frozenset(
     {"Union", "Optional", "Callable", "Annotated", "List", "Dict", "Tuple", "Type", "Sequence"}
     | {"Mapping", "Iterable", "list", "dict", "tuple", "type", "set"}
@@ -29,6 +32,9 @@ class StatementLowering(ExpressionLowering):
                 return 0
         type_ = self.annotation(annotation) if annotation else 0
         value = self.visit_expecting(right, type_)
+        frame = self.frame
+        if frame.receiver == "cls" and left.type == "identifier" and _NEW.match(self.text(right)):
+            frame.receiver, value = self.text(left), self.expression(x.SELF, frame.owner)
         self.assign(left, value, node.start_byte, node.end_byte, type_)
         return value
 

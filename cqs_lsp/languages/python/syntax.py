@@ -2,7 +2,11 @@
 
 import re
 
-_NEWER = re.compile(rb"(?:def|class|type) +\w+\[|lazy +(?=(?:import|from) )(\w+)")
+# Apart, since a pattern that starts with a literal is found several times faster.
+_NEWER = (
+    *(re.compile(keyword + rb" +\w++\[") for keyword in (b"def", b"class", b"type")),
+    re.compile(rb"lazy +(import|from)\b"),
+)
 _IN_BRACKETS = re.compile(rb"""[\[\]()]|= *\*?|#.*|"[^"\n]*"|'[^'\n]*'""")
 _MAX_LIST_BYTES = 2_000  # a bracket that is never closed must not reach the code below
 
@@ -10,11 +14,11 @@ _MAX_LIST_BYTES = 2_000  # a bracket that is never closed must not reach the cod
 def readable(source: bytes) -> bytes:
     """Drops `lazy` from imports, and makes each type parameter's default an item of its list."""
     edits: list[tuple[int, bytes]] = []
-    for found in _NEWER.finditer(source):
+    for found in (found for pattern in _NEWER for found in pattern.finditer(source)):
         start = found.start()
         if source[source.rfind(b"\n", 0, start) + 1 : start].strip() not in (b"", b"async"):
             continue
-        if found[1]:
+        if found.lastindex:
             edits.append((start, found[1].ljust(len(found[0]))))
         else:
             edits += _defaults(source, found.end())
