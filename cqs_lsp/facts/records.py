@@ -67,6 +67,7 @@ NESTED_ONLY: Final = 1 << 18  # a member of its module only to that module and t
 INACTIVE: Final = 1 << 19  # in a branch of conditional compilation that is off by default
 NEVER_NULL: Final = 1 << 20  # a parameter that takes no null, unless its type is a variable
 FORWARDING: Final = 1 << 21  # a method that calls its namesake on the same receiver
+UNLISTED: Final = 1 << 22  # a member of its module that an import of all its names leaves out
 FIRST_LANGUAGE_FLAG: Final = 1 << 24  # this and higher bits mean what a language says
 
 

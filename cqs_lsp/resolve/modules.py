@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from cqs_lsp.facts.expressions import Expr
 from cqs_lsp.facts.keys import in_namespace, namespace_key, namespace_member_key
-from cqs_lsp.facts.records import EXPORTED, FILE_LOCAL, NESTED_ONLY, OTHER, TYPE
+from cqs_lsp.facts.records import EXPORTED, FILE_LOCAL, NESTED_ONLY, OTHER, TYPE, UNLISTED
 from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.types import (
     OUTSIDE,
@@ -85,7 +85,9 @@ class Modules:
         outer = request.visited
         request.visited += (module,)
         for unit, expr in self._reexports(units, module.scope):
+            was_wildcard, request.is_wildcard = request.is_wildcard, True
             binding = resolver.members.find(resolver.type_of(unit, expr), request)
+            request.is_wildcard = was_wildcard
             if binding.hits or binding.certainty == "resolved":
                 request.visited = outer
                 return binding
@@ -102,6 +104,8 @@ class Modules:
 
     def _is_member(self, symbol: Symbol, request: Request) -> bool:
         flags, home = symbol.definition.flags, symbol.unit
+        if flags & UNLISTED and request.is_wildcard:
+            return False
         if home.language.exports_are_explicit:
             return bool(flags & EXPORTED)
         if flags & NESTED_ONLY:

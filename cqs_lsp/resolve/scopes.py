@@ -167,7 +167,9 @@ class Scopes:
         for expr, visible_from in reversed(opens):
             if visible_from <= request.at:
                 opened = resolver.type_of(request.unit, expr)
+                request.is_wildcard = True
                 binding = resolver.members.find_plain(opened, request)
+                request.is_wildcard = False
                 if binding.hits or binding.certainty == "resolved":
                     return binding
                 if UNKNOWN in options_of(opened):

@@ -45,6 +45,7 @@ class PythonLowering(FixtureLowering):
     def lower(self, root: Node) -> None:
         self._document(self.definitions[0], root)
         self.visit_children(root)
+        self.mark_unlisted()
 
     def on_decorated_definition(self, node: Node) -> None:
         *decorators, definition = self.children(node)

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.expressions import Expr
-from cqs_lsp.facts.records import ANY
+from cqs_lsp.facts.records import ANY, UNLISTED
 from cqs_lsp.languages.python.expressions import ExpressionLowering
 
 _EXITS = frozenset({"return_statement", "raise_statement", "continue_statement", "break_statement"})
@@ -18,6 +18,8 @@ _ALIAS_HEADS = frozenset(
 
 
 class StatementLowering(ExpressionLowering):
+    _listed: set[str] | None = None  # `__all__`, where it is spelled out
+
     def on_block(self, node: Node) -> None:
         outer, self.block_end = self.block_end, node.end_byte
         for child in node.named_children:
@@ -45,6 +47,9 @@ class StatementLowering(ExpressionLowering):
             head = self.text(right.named_child(0)).rpartition(".")[2]
         if self.text(name) == "__all__":
             self._exported_names(right)
+            items = self.children(right)
+            if right.type in ("list", "tuple") and all(item.type == "string" for item in items):
+                self._listed = {self.text(item).strip("\"'") for item in items}
         elif right.type == "call" and head == "TypeVar":
             self.define(name, "type_parameter", node, type=self._bound(right))
             return True
@@ -76,6 +81,17 @@ class StatementLowering(ExpressionLowering):
             value = argument.named_children[-1] if is_named else argument
             given.setdefault(role, []).append(self.annotation(value))
         return self.union(given.get("bound") or given.get("default") or [0])
+
+    def mark_unlisted(self) -> None:
+        """Flags what `import *` leaves out, unless `__all__` is more than one list of strings."""
+        count = self.source.count(b"__all__")
+        if count and (count > 1 or self._listed is None):
+            return
+        for definition in self.definitions[1:]:
+            if definition.scope == 0:
+                name = definition.name
+                if name.startswith("_") if self._listed is None else name not in self._listed:
+                    definition.flags |= UNLISTED
 
     def _exported_names(self, listed: Node) -> None:
         for item in self.children(listed):
