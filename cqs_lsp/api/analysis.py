@@ -1,5 +1,6 @@
 """One workspace and all that is derived from it. It belongs to a single thread."""
 
+import gc
 import logging
 from collections.abc import Callable
 from importlib import import_module
@@ -7,7 +8,6 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from cqs_lsp.api.errors import Superseded
-from cqs_lsp.facts.expressions import USE_WIDTH
 from cqs_lsp.resolve.edits import carry_over
 from cqs_lsp.resolve.resolver import Resolver
 from cqs_lsp.store.blobs import Store, cache_folder
@@ -18,7 +18,8 @@ T = TypeVar("T")
 S = TypeVar("S", bound="Service")
 STANDING_SERVICES = ("cqs_lsp.api.warming:Warming", "cqs_lsp.api.search_service:SearchService")
 """Each "module:class" that starts by itself once the files are indexed."""
-MAX_LOADED_USES = 2_000_000  # about 400 MB once resolved; three times all of Django
+MAX_LOADED_USES = 1_200_000  # about 250 MB; Django has 800,000
+_KEPT = object()
 WORKER_POLL_SECONDS = 0.02
 log = logging.getLogger(__name__)
 
@@ -59,7 +60,6 @@ class Analysis:
         self._derived: dict[object, Any] = {}
         self._is_refreshing = False
         self._is_saved = False
-        self._counted_units = 0
 
     @property
     def resolver(self) -> Resolver:
@@ -85,14 +85,16 @@ class Analysis:
             if not carry_over(self._resolver):
                 self._resolver = Resolver(self.workspace)
 
-    def _shed(self) -> None:
-        """Between questions, lets go of loaded facts once there are too many."""
-        units = self._resolver.units
-        if len(units) != self._counted_units:
-            self._counted_units = len(units)
-            if sum(len(unit.uses) for unit in units.values() if unit) > MAX_LOADED_USES * USE_WIDTH:
-                self._resolver, self._derived = Resolver(self.workspace), {}
-                self.workspace.index.unload()
+    def shed(self) -> None:
+        """Lets go of loaded facts once there are too many. Call it between questions."""
+        if self._resolver.loaded_uses > MAX_LOADED_USES and not self._derived.get(_KEPT):
+            self._resolver, self._derived = Resolver(self.workspace), {}
+            self.workspace.index.unload()
+            gc.collect()
+
+    def keep_derived(self) -> None:
+        """What is derived took too long to be shed, so it stays until a file changes."""
+        self._derived[_KEPT] = True
 
     def answer(self, question: Callable[["Analysis"], T]) -> T:
         """Runs a question on the files as they are now."""
@@ -128,7 +130,6 @@ class Analysis:
         if workspace.index.pending:
             workspace.index.step()
             return WORKER_POLL_SECONDS if workspace.index.waits_for_workers else 0
-        self._shed()
         if not self._is_saved:
             self._is_saved = True
             workspace.index.close()

@@ -20,6 +20,7 @@ class Graphs:
 
     def __init__(self, analysis: Analysis) -> None:
         self.codebase = Codebase(analysis.resolver, analysis.checkpoint)
+        self._analysis = analysis
         self.links = Links(self.codebase)
         self.calls = Calls(self.codebase, self.links)
         self.api = PublicApi(self.codebase)
@@ -40,6 +41,7 @@ class Graphs:
 
         if self._network is None:
             self._network = Network(dependencies(self.codebase, self.links, self.hooks))
+            self._analysis.keep_derived()
         return self._network
 
     @property

@@ -68,6 +68,8 @@ class Scheduler:
         while not self._is_stopping:
             if self._waiting:
                 self._run(self._waiting.popleft())
+                if self._analysis.is_served:
+                    self._analysis.shed()
                 pause, self._next_refresh = QUIET_SECONDS, 0
             elif self._wake.wait(pause):
                 self._wake.clear()

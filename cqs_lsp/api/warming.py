@@ -5,11 +5,12 @@ import sys
 from collections.abc import Iterator
 from time import monotonic
 
-from cqs_lsp.api.analysis import Analysis, Service
+from cqs_lsp.api.analysis import MAX_LOADED_USES, Analysis, Service
 from cqs_lsp.facts.records import Facts
 from cqs_lsp.resolve.resolver import Resolver
 
-MAX_NAME_BYTES = 4_000_000  # of all summaries: twice Django's, and about 300 MB once loaded
+MAX_FILES = 5000
+MAX_WARMED_USES = MAX_LOADED_USES * 3 // 4
 QUIET_SECONDS = 5  # after an edit, since the next one would undo the work
 STEP_SECONDS = 0.002
 
@@ -34,15 +35,16 @@ class Warming(Service):
     def _warm(resolver: Resolver) -> Iterator[None]:
         gc.collect()  # earlier resolvers
         workspace = resolver.workspace
-        sizes = {p: len(file.summary.words) for p, file in workspace.files.items() if file.summary}
-        if sum(sizes.values()) > MAX_NAME_BYTES:
-            return
-        for path in sizes:
+        paths = [path for path, file in workspace.files.items() if file.summary]
+        for path in paths if len(paths) <= MAX_FILES else ():
+            if resolver.loaded_uses > MAX_WARMED_USES:
+                return
             file = workspace.files.get(path)
             if file and file.facts is None and (facts := workspace.index.facts(file)):
                 _share_names(facts)
+            resolver.unit(path)
             yield
-        for unit in filter(None, map(resolver.unit, sizes)):
+        for unit in filter(None, list(resolver.units.values())):
             yield
             for symbol in unit.deriving:
                 resolver.hierarchy.lineage(symbol)

@@ -33,6 +33,7 @@ class Resolver:
         self.workspace = workspace
         self.revision = workspace.revision
         self.carried_edits = 0
+        self.loaded_uses = 0
         self.memo = Memo()
         self.units: dict[str, Unit | None] = {}
         self._preludes: dict[str, list[Unit]] = {}
@@ -114,6 +115,7 @@ class Resolver:
         if path not in self.units:
             file = self.workspace.files.get(path)
             facts = file and self.workspace.index.facts(file)
+            self.loaded_uses += len(facts.uses) // (4 * x.USE_WIDTH) if facts else 0
             self.units[path] = (
                 Unit(file, facts, load(file.language.name), file.language.family)
                 if file and file.language and facts
