@@ -48,6 +48,7 @@ class ExpressionLowering(NarrowingLowering):
         super().__init__(source)
         self.frame = Frame(0)
         self.block_end = 0
+        self._string = self.constant("str")
 
     def on_identifier(self, node: Node) -> Expr:
         at, uses, names = node.start_byte, self.uses, self.names
@@ -71,20 +72,21 @@ class ExpressionLowering(NarrowingLowering):
             for child in node.named_children:
                 if child.type == "interpolation":
                     self.visit_children(child)
-        return self.constant("str")
+        return self._string
 
     def on_concatenated_string(self, node: Node) -> Expr:
         return self.last_value(node)
 
     def on_call(self, node: Node) -> Expr:
-        function, arguments = node.named_children[0], node.named_children[-1]
+        parts = node.named_children
+        function, arguments = parts[0], parts[-1]
         callee = self.visit(function)
         spelled = len(self.uses) - x.USE_WIDTH
         nodes = self.children(arguments) if arguments.type == "argument_list" else [arguments]
         if self.source.endswith(_SPECIAL_ENDS, 0, function.end_byte):
             if (value := self._special_call(self.text(function), callee, nodes)) is not None:
                 return value
-        call = self.values[node.id] = self.call_with(callee, nodes)
+        call = self.values[node.id] = self.call_with(callee, nodes) if nodes else self.call(callee)
         if callee < 0 and self.narrowed and self.text(function) in self.narrowed:
             self.uses[spelled + x.USE_CALL] = call
         return call
@@ -114,7 +116,9 @@ class ExpressionLowering(NarrowingLowering):
                 return self.named_argument(name, super().argument(value, call, index), call)
             case "list_splat" | "dictionary_splat":
                 return self.expression(x.SPREAD, self.last_value(node))
-        return super().argument(node, call, index)
+            case "lambda":
+                return super().argument(node, call, index)
+        return self.visit(node)
 
     def on_keyword_argument(self, node: Node) -> Expr:
         return self.visit_field(node, "value")

@@ -22,8 +22,7 @@ class StatementLowering(ExpressionLowering):
 
     def on_block(self, node: Node) -> None:
         outer, self.block_end = self.block_end, node.end_byte
-        for child in node.named_children:
-            self.visit(child)
+        self.visit_children(node)
         self.block_end = outer
 
     def on_assignment(self, node: Node) -> Expr:
@@ -33,7 +32,7 @@ class StatementLowering(ExpressionLowering):
             if self._module_level(node, left, annotation, right):
                 return 0
         type_ = self.annotation(annotation) if annotation else 0
-        value = self.visit_expecting(right, type_)
+        value = self.visit_expecting(right, type_) if type_ else self.visit(right)
         frame = self.frame
         if frame.receiver == "cls" and left.type == "identifier" and _NEW.match(self.text(right)):
             frame.receiver, value = self.text(left), self.expression(x.SELF, frame.owner)
