@@ -20,7 +20,8 @@ def sample(analysis, count):
     corpus = analysis.service(SearchService).state.corpus(EMBEDDED)
     blocks = corpus.wants_vector.nonzero()[0].tolist()
     places = map(corpus.place, blocks[:: max(len(blocks) // count, 1)])
-    return len(blocks), [p.catalog.text(p.path).cards([p.number])[0] for p in places]
+    cards = [p.catalog.text(p.path).cards([p.number])[0] for p in places]
+    return len(blocks), [card.brief for card in cards] if corpus.large_catalogs else cards
 
 
 def main(root, count="1000"):

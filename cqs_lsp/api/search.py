@@ -118,8 +118,8 @@ def similar(analysis: Analysis, arguments: SimilarArguments) -> Json:
     allowed = arguments.allowed(analysis, corpus)
     own = corpus.blocks_of_file(corpus.file_numbers.get(page.file.path, -1))
     allowed[own[(corpus["start"][own] < entry.end) & (entry.start < corpus["end"][own])]] = False
-    text = state.catalog.text(page.file.path)
-    card = text.card_of(entry)
+    card = state.catalog.text(page.file.path).card_of(entry)
+    card = card.brief if state.catalog in corpus.large_catalogs else card
     words = f"{entry.name} {page.code(entry.start, entry.end)[:4000]}"
     request = ranking.Request(
         words, allowed, count=20 * arguments.limit, level_zones=frozenset({zone})

@@ -12,9 +12,9 @@ from xxhash import xxh3_64_intdigest
 from cqs_lsp.search.blocks import Block
 from cqs_lsp.search.outline import VALUE_KINDS
 
-CODE_TOKENS = 96
-PROSE_TOKENS = 48
-_DOC_WORDS = 60
+CODE_TOKENS = 192
+PROSE_TOKENS = 96
+_DOC_WORDS = 90
 _MINOR_LINES = 3
 _PROSE_KINDS = ("section", "text")
 _CARD_BYTES = 1200
@@ -42,6 +42,11 @@ class Card(NamedTuple):
     @property
     def key(self) -> int:
         return xxh3_64_intdigest(self.text.encode(), self.tokens)
+
+    @property
+    def brief(self) -> "Card":
+        """What a large project makes do with."""
+        return Card(self.text, self.tokens // 2)
 
 
 def card(relative_path: str, block: Block, source: bytes, own_text: bytes) -> Card:

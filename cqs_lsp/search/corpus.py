@@ -1,5 +1,6 @@
 """The live blocks of one or more catalogs, numbered as one list."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -12,7 +13,7 @@ from cqs_lsp.search.outline import KINDS
 from cqs_lsp.search.segment import BLOCK, Postings
 from cqs_lsp.search.zones import Zone
 
-MANY_CARDS = 10_000  # a project with more does without vectors of its minor blocks
+MANY_CARDS = 8000  # a project with more is large: its cards are brief, and minor blocks have none
 
 Mask = NDArray[np.bool_]
 Numbers = NDArray[np.int64]
@@ -52,16 +53,21 @@ class Corpus:
         return self._columns[column]
 
     @cached_property
+    def large_catalogs(self) -> set[Catalog]:
+        counts = Counter[Catalog]()
+        for catalog, shelf in self.shelves:
+            blocks = shelf.segment.blocks
+            counts[catalog] += int(np.count_nonzero(blocks["card"][shelf.live[blocks["file"]]]))
+        return {catalog for catalog, count in counts.items() if count > MANY_CARDS}
+
+    @cached_property
     def cards(self) -> NDArray[np.uint64]:
         """The key of each block that gets a vector in advance, or 0."""
-        cards = self["card"].copy()
-        owners = [catalog for catalog, _ in self.shelves]
-        for catalog in set(owners):
-            first = owners.index(catalog)
-            own = slice(self.first_blocks[first], self.first_blocks[first + owners.count(catalog)])
-            if np.count_nonzero(cards[own][self.live[own]]) > MANY_CARDS:
-                cards[own][self["is_minor"][own]] = 0
-        return cards
+        parts = [
+            shelf.segment.blocks["brief_card" if catalog in self.large_catalogs else "card"]
+            for catalog, shelf in self.shelves
+        ]
+        return np.concatenate([np.zeros(0, np.uint64), *parts])
 
     @cached_property
     def wants_vector(self) -> Mask:

@@ -122,10 +122,13 @@ class _Builder:
             ]
             self._fields += [*ordered, packed_terms(container.encode()), path_terms]
             sequence, lines = b"".join(ordered), source.count(b"\n", entry.start, entry.end) + 1
-            is_embedded = zone in EMBEDDED and deserves_vector(block, own_text)
+            keys = 0, 0
+            if zone in EMBEDDED and deserves_vector(block, own_text):
+                whole = card(text.relative_path, block, source, own_text)
+                keys = whole.key, 0 if is_minor(block, lines) else whole.brief.key
             self._rows.append(
                 (
-                    is_embedded and card(text.relative_path, block, source, own_text).key,
+                    *keys,
                     len(self.files),
                     *(entry.start, entry.end, entry.at, entry.name_end, *block.doc),
                     lines,
@@ -134,7 +137,6 @@ class _Builder:
                     self._sequence_length,
                     _KIND_NUMBERS[entry.kind],
                     zone,
-                    is_minor(block, lines),
                     block.is_local,
                     bool(entry.flags & DECLARATION),
                 )

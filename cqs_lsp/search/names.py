@@ -31,7 +31,7 @@ def named_like(corpus: Corpus, query: str, allowed: Mask, count: int) -> Numbers
 
 
 def name_likeness(corpus: Corpus, query: str, blocks: Numbers) -> Scores:
-    """From 0 to 1 for a half-remembered name, and 2 for the very name."""
+    """About 1 for a half-remembered name, and 2 for the very name."""
     parts = _name_parts(query)
     wanted = ".".join(parts)
     matcher = SequenceMatcher(b=wanted, autojunk=False)
@@ -39,7 +39,8 @@ def name_likeness(corpus: Corpus, query: str, blocks: Numbers) -> Scores:
     @lru_cache(None)
     def likeness(name: str) -> float:
         matcher.set_seq1(name)
-        return matcher.ratio() + (name == wanted) if matcher.quick_ratio() > 0.5 else 0.3
+        ratio = matcher.ratio() if matcher.quick_ratio() > 0.5 else 0.3
+        return ratio + 0.25 * (wanted in name) + 0.75 * (name == wanted)
 
     qualified = (f"{container}.{name}".split(".") for container, name in corpus.names(blocks))
     names = (fold(".".join(path[-len(parts) :]).lstrip(".")) for path in qualified)

@@ -31,7 +31,7 @@ WEIGHTS = {
     "path": 30.0,  # only on request, and then decisive
     "size": 0.9,
     "kind": 1.3,
-    "zone": 3.5,
+    "zone": 4.0,
     "crowding": -1.5,
 }
 WITHOUT_MEANING = {"bm25": 4.5, "coverage": 1.0, "file": 3.0, "phrase": 3.0, "echo": 0.0}
@@ -199,7 +199,7 @@ def _crowding(corpus: Corpus, ranked: Ranked, blocks: Numbers) -> Scores:
 def _as_far_as_rivalled(zones: Scores, coverage: Scores) -> Scores:
     """A word that stands only in a test or a settings file must still be found there."""
     rivalry = coverage[zones >= 0].max(initial=0) / coverage.max(initial=1e-6)
-    return np.where(zones < 0, zones * rivalry, zones)
+    return np.where(zones < 0, zones * min(2 * rivalry, 1), zones)
 
 
 def _matching(request: Request, match: Match, scores: Scores) -> Mask:

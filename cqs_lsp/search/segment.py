@@ -15,6 +15,7 @@ from cqs_lsp.search.terms import TERM_TYPE
 BLOCK = np.dtype(
     [
         ("card", "<u8"),  # the hash of its card; 0 where it never gets a vector in advance
+        ("brief_card", "<u8"),  # the same in a large project
         *((name, "<i4") for name in ("file", "start", "end", "at", "name_end", "doc", "doc_end")),
         ("lines", "<i4"),
         ("head_end", "<i4"),  # where its first member starts
@@ -22,7 +23,6 @@ BLOCK = np.dtype(
         ("sequence", "<i4"),  # where its terms start in `Segment.sequence`
         ("kind", "u1"),
         ("zone", "u1"),
-        ("is_minor", "?"),
         ("is_local", "?"),
         ("is_declaration", "?"),
     ]

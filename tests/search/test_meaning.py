@@ -102,12 +102,12 @@ def test_workers_embed_and_damaged_vectors_are_made_again(model, shop, own_cache
     assert 0 < embedded(shop.root) < total
 
 
-def test_a_large_project_embeds_no_minor_blocks(model, shop, names, monkeypatch):
+def test_a_large_project_embeds_less(model, shop, names, monkeypatch):
     monkeypatch.setattr(corpus, "MANY_CARDS", 5)
     fewer = embedded(shop.root)
     assert names("search", query="round to cents")[0] == "round_to_cents"
     monkeypatch.setattr(corpus, "MANY_CARDS", 1000)
-    assert 0 < embedded(shop.root) < fewer
+    assert embedded(shop.root) > fewer
 
 
 async def test_a_server_reports_its_model_and_device(model, shop):

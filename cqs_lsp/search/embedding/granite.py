@@ -14,7 +14,7 @@ import onnx
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
-MAX_TOKENS = 128
+MAX_TOKENS = 256
 _BLOCK = 128
 # The inputs of these matrices have outliers. One scale for all of such an input would lose its
 # other values, so they take a slower operator that has a scale for each block.

@@ -46,7 +46,8 @@ def embed_files(
     """A card is left out if its file has changed meanwhile."""
     cards = []
     for path, relative_path, keys in wanted:
-        by_key = {card.key: card for card in read_text(cache_folder, path, relative_path).cards()}
+        whole = read_text(cache_folder, path, relative_path).cards()
+        by_key = {form.key: form for card in whole for form in (card, card.brief)}
         cards += [by_key[key] for key in keys if key in by_key]
     texts = [(card.text, card.tokens) for card in cards]
     return [c.key for c in cards], embedder_on(model, device).documents(texts) if cards else None

@@ -127,7 +127,7 @@ class Semantics:
         corpus = self._corpus
         for block, vector in zip(blocks, self._embed_here(corpus, blocks), strict=True):
             if vector is not None:
-                self._add(corpus["card"][block : block + 1], vector[None])
+                self._add(corpus.cards[block : block + 1], vector[None])
 
     def _embed_here(self, corpus: Corpus, blocks: Numbers) -> Iterator[Vectors | None]:
         """None for a block whose file has changed meanwhile."""
@@ -135,6 +135,7 @@ class Semantics:
         for (catalog, path), same_file in groupby(places, lambda p: (p.catalog, p.path)):
             numbers, text = [place.number for place in same_file], catalog.text(path)
             cards = [] if path in catalog.workspace.index.outdated else text.cards(numbers)
+            cards = [card.brief for card in cards] if catalog in corpus.large_catalogs else cards
             is_saved = catalog.is_saved(path)
             for card, _ in zip_longest(cards, numbers):
                 self._checkpoint()
@@ -198,10 +199,10 @@ class Semantics:
     def _unassigned(self) -> Numbers:
         """Missing blocks with distinct cards that no worker has, code first."""
         blocks, corpus = self.missing(), self._corpus
-        blocks = blocks[np.sort(np.unique(corpus["card"][blocks], return_index=True)[1])]
+        blocks = blocks[np.sort(np.unique(corpus.cards[blocks], return_index=True)[1])]
         if self._running:
             blocks = blocks[
-                ~np.isin(corpus["card"][blocks], np.concatenate([*self._running.values()]))
+                ~np.isin(corpus.cards[blocks], np.concatenate([*self._running.values()]))
             ]
         return blocks[np.argsort(corpus["zone"][blocks], kind="stable")]
 
@@ -230,7 +231,7 @@ class Semantics:
         while queue and len(batch) < CARDS_PER_JOB[self.device or "cpu"]:
             if not (place := self._corpus.place(queue[0])).shelf.key:
                 break
-            batch[int(self._corpus["card"][queue.popleft()])] = place
+            batch[int(self._corpus.cards[queue.popleft()])] = place
         return batch
 
     def _collect(self, future: Future[tuple[Sequence[int], Vectors | None]]) -> None:
