@@ -53,7 +53,9 @@ def _in_portions(package: str, name: str, project: Project) -> str | None:
 def _absolute(name: str, importer: str, project: Project) -> str | None:
     above = list(project.folders_above(importer))
     # A folder that is no package may be on the path: a script's own, a test root, a project's.
-    near = [f + s for f in above if not _package(f, project) for s in _SOURCE_FOLDERS]
+    loose = [folder for folder in above if not _package(folder, project)]
+    shipped = [folder for folder in loose if _is_shipped(folder, project)]
+    near = [f + s for f in loose if f not in shipped for s in _SOURCE_FOLDERS]
     if name in sys.stdlib_module_names:  # only a script's neighbour can hide one of these
         return _regular(above[0], name, project) if above[0] in near else None
     far = project.remember("python roots", lambda: _source_roots(project))
@@ -61,7 +63,13 @@ def _absolute(name: str, importer: str, project: Project) -> str | None:
         for root in (*near, *far):
             if found := find(root, name, project):
                 return found
-    return None
+    return next(filter(None, (_regular(folder, name, project) for folder in shipped)), None)
+
+
+def _is_shipped(folder: str, project: Project) -> bool:
+    """Whether it lies inside a project's `src`, and so is rather a namespace package."""
+    home, inside, _ = folder.rpartition("/src/")
+    return bool(inside) and any(project.has_file(f"{home}/{name}") for name in _MANIFESTS)
 
 
 def _source_roots(project: Project) -> list[str]:
