@@ -2,7 +2,7 @@
 
 import sys
 from functools import cache
-from time import thread_time
+from time import monotonic, thread_time
 
 from tree_sitter import Language as Grammar
 from tree_sitter import Parser, Tree
@@ -31,13 +31,14 @@ def grammar(name: str) -> Grammar:
 def parse(source: bytes, grammar_name: str, old: Tree | None = None) -> Tree:
     if len(source) > MAX_LINE_BYTES and max(map(len, source.split(b"\n"))) > MAX_LINE_BYTES:
         raise Unindexable(f"it has a line longer than {MAX_LINE_BYTES:,} bytes")
-    deadline = thread_time() + MAX_PARSE_SECONDS
+    # The processor's clock is the fair one, but too slow to read at each of the parser's steps.
+    earliest, deadline = monotonic() + MAX_PARSE_SECONDS, thread_time() + MAX_PARSE_SECONDS
     try:
         # The timeout is honoured only when the source comes from a callback.
         tree: Tree = Parser(grammar(grammar_name)).parse(
             lambda offset, _: source[offset : offset + _READ_BYTES],
             *([old] if old else []),
-            progress_callback=lambda *_: thread_time() > deadline,  # type: ignore[call-overload]
+            progress_callback=lambda *_: monotonic() > earliest and thread_time() > deadline,  # type: ignore[call-overload]
         )
     except ValueError:
         raise Unindexable(f"parsing it took more than {MAX_PARSE_SECONDS} seconds") from None

@@ -1,12 +1,16 @@
 """Collects the facts of one file."""
 
-from array import array
+import struct
 from collections.abc import Sequence
 
 from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.expressions import Expr
 from cqs_lsp.facts.records import ANONYMOUS, ANY, Definition, Facts, Kind, Scope, ScopeKind
 from cqs_lsp.text.lines import LineMap
+
+
+def _packed(numbers: list[int]) -> bytes:
+    return struct.Struct(f"{len(numbers)}i").pack(*numbers)
 
 
 class FactsBuilder:
@@ -22,17 +26,17 @@ class FactsBuilder:
     def facts(self) -> Facts:
         lines = LineMap.of(self.source)
         last: dict[str, int] = {}
-        namesakes = array("i")
+        namesakes = []
         for index, definition in enumerate(self.definitions):
             namesakes.append(last.get(definition.name, -1))
             last[definition.name] = index
         return Facts(
             list(self.names),
             self.definitions,
-            namesakes.tobytes(),
+            _packed(namesakes),
             self.scopes,
-            array("i", self.uses).tobytes(),
-            array("i", self.expressions).tobytes(),
+            _packed(self.uses),
+            _packed(self.expressions),
             lines.starts.tobytes(),
             lines.wide,
         )
