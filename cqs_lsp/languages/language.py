@@ -141,6 +141,8 @@ class Language:
     """A value converts to any type that has a constructor which takes it alone."""
     call_method = ""
     """The method that runs when an instance is called."""
+    descriptor_method = ""
+    """The method of a class's field that gives what an instance reads there."""
     single_method_interfaces = False
     """A lambda can stand for an interface with one abstract method."""
     conversions: Mapping[str, Sequence[str]] = {}

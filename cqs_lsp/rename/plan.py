@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from cqs_lsp.facts import expressions as x
-from cqs_lsp.facts.records import ANONYMOUS, HIDDEN, TYPE_KINDS
+from cqs_lsp.facts.records import ANONYMOUS, HIDDEN, PROVIDER, TYPE_KINDS
 from cqs_lsp.rename import Refusal
 from cqs_lsp.rename.collisions import check_collisions, check_spelling
 from cqs_lsp.rename.doubts import general_doubts, spelled_in_strings
@@ -52,6 +52,8 @@ class Rename:
             raise Refusal(f"'{self.old}' is defined outside the project")
         # An alias changes alone; what it stands for keeps its name.
         self._is_alias = is_import or symbol.name != self.old
+        if self._is_alias and symbol.definition.flags & PROVIDER:
+            raise Refusal(f"'{self.old}' is another name for the fixture '{symbol.name}'")
         if self._is_alias:
             self._subjects = list(resolver.groups.of(symbol))
         else:

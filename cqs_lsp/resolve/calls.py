@@ -103,11 +103,14 @@ class Calls:
             return VAGUE
         if hits := self._chosen(callee, unit, call):
             hit = next((hit for hit in hits if hit.symbol.definition.type), hits[0])
-            result = self._resolver.inference.declared_or_inferred(hit.symbol)
-            generics = hit.generics
-            if _is_generic(result):
-                generics = self._with_bounds(hit, self._inferred(hit, unit, call))
-            return substitute(result, generics, hit.receiver)
+            result = self._result_of(hit, unit, call)
+            if result is UNKNOWN and not unit.language.overloads:
+                # An implementation's loose signature may fit best, while an overload says more.
+                for other in self.functions_of(callee):
+                    if other.symbol.is_declaration and self.pair(other, unit, call).fits:
+                        if not _is_untold(told := self._result_of(other, unit, call)):
+                            return told
+            return result
         if signature := self.signature(callee):
             found: dict[Symbol, Type] = {}
             if callee is signature and _is_generic(signature.result):  # as a variant's is
@@ -117,6 +120,13 @@ class Calls:
                     self.unify(wanted, self._resolver.type_of(unit, given), found)
             return substitute(signature.result, found)
         return NOTHING if callee is NOTHING else UNKNOWN
+
+    def _result_of(self, hit: Hit, unit: Unit, call: Expr) -> Type:
+        result = self._resolver.inference.declared_or_inferred(hit.symbol)
+        generics = hit.generics
+        if _is_generic(result):
+            generics = self._with_bounds(hit, self._inferred(hit, unit, call))
+        return substitute(result, generics, hit.receiver)
 
     def _constructed(self, callee: Meta, unit: Unit, call: Expr) -> Type:
         made = callee.type
@@ -372,6 +382,10 @@ class Calls:
             receivers = (ours.receiver or UNKNOWN, theirs.receiver or UNKNOWN)
             return [(ours.result, theirs.result), *parameters, receivers]
         return []
+
+
+def _is_untold(type_: Type) -> bool:
+    return type_ is UNKNOWN or type(type_) is Variable
 
 
 def _is_generic(type_: Type) -> bool:

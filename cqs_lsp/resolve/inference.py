@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.expressions import Expr
-from cqs_lsp.facts.records import DECLARATION, FUNCTION_KINDS, TYPE_KINDS, VARIADIC
+from cqs_lsp.facts.records import DECLARATION, FUNCTION_KINDS, HIDDEN, TYPE_KINDS, VARIADIC
 from cqs_lsp.resolve import narrowing, patterns
 from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.types import (
@@ -118,7 +118,25 @@ class Inference:
         if hit.symbol.definition.kind in FUNCTION_KINDS:
             return Function((hit,))
         type_ = self.of_symbol(hit.symbol)
-        return substitute(type_, hit.generics, hit.receiver) if hit.receiver else type_
+        if not hit.receiver:
+            return type_
+        type_ = substitute(type_, hit.generics, hit.receiver)
+        if type(type_) is Instance and hit.symbol.unit.language.descriptor_method:
+            return self._described(hit, type_)
+        return type_
+
+    def _described(self, field: Hit, held: Instance) -> Type:
+        """Of a descriptor's typed overloads, the one for a class comes first by convention."""
+        unit = field.symbol.unit
+        if held.symbol.unit.is_prelude or field.symbol.definition.flags & HIDDEN:
+            return held
+        request = Request(unit, unit.language.descriptor_method)
+        getters = self._resolver.members.find(held, request).hits
+        typed = [hit for hit in getters if hit.symbol.definition.type]
+        overloads = [hit for hit in typed if hit.symbol.is_declaration] or typed
+        if not overloads or field.symbol.definition.kind != "field":
+            return held
+        return self._resolver.calls.returned(overloads[0 if type(field.receiver) is Meta else -1])
 
     def of_symbol(self, symbol: Symbol) -> Type:
         """What a definition's name evaluates to."""

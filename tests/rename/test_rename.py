@@ -110,6 +110,12 @@ async def test_refusals(editor, project):
             await renamed(editor, label, name)
 
 
+async def test_a_fixture_s_other_name_is_refused(editor, project):
+    project.write({"test_a.py": '@fixture(name="a")\ndef make(): 0\ndef test_a(‹a›a): a\n'})
+    with pytest.raises(JsonRpcException, match="another name"):
+        await renamed(editor, "a", "b")
+
+
 UNCERTAIN = "class A:\n  def ‹m›m(self): ...\ndef f(x): x.m(), getattr(x, 'm'), A().m\n"
 
 

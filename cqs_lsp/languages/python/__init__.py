@@ -29,6 +29,7 @@ class Python(Language):
     root_type = "object"
     tuple_type = "tuple"
     call_method = "__call__"
+    descriptor_method = "__get__"
     comment_marks = (b"#",)
     annotation_marks = (b"@",)
 
