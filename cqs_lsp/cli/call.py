@@ -12,6 +12,7 @@ from cqs_lsp.api.rendering import render
 from cqs_lsp.cli import terminal
 from cqs_lsp.text.lines import Encoding
 from cqs_lsp.text.paths import spelled_path
+from cqs_lsp.workspace.workspace import Workspace
 
 T = TypeVar("T")
 
@@ -19,9 +20,14 @@ T = TypeVar("T")
 def ask(root: str, question: Callable[[Analysis], T], as_json: bool) -> T:
     """JSON counts columns as LSP does by default; text counts characters."""
     with _host(root, "utf-16" if as_json else "utf-32") as host:
-        answer, problems = host.ask(lambda a: (question(a), a.workspace.problems))
+        answer, problems = host.ask(lambda a: (question(a), _problems(a.workspace)))
     terminal.print_notices(problems)
     return answer
+
+
+def _problems(workspace: Workspace) -> list[str]:
+    malformed = workspace.project.malformed.items()
+    return workspace.problems + [f"{workspace.relative(path)}: {why}" for path, why in malformed]
 
 
 def show(command: str, result: Json, as_json: bool, with_code: bool = True) -> None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Container, Hashable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeVar
 
 from cqs_lsp.facts.records import Definition
 from cqs_lsp.text.paths import parent
@@ -29,6 +29,9 @@ class Project(Protocol):
 
     def read(self, path: str) -> str | None:
         """A manifest's text, unsaved edits included."""
+
+    def table(self, path: str, parse: Callable[[str], object]) -> dict[str, Any]:
+        """A parsed manifest. One that is malformed is empty, and is reported."""
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Keeps a result until a file comes or goes, or one that was `read` changes."""

@@ -18,6 +18,7 @@ class ProjectLayout:
     ) -> None:
         self.roots = roots
         self.manifests: set[str] = set()
+        self.malformed: dict[str, str] = {}  # manifest -> what is wrong with it
         self._files = files
         self._source = source
         self._remembered: dict[Hashable, Any] = {}
@@ -44,6 +45,17 @@ class ProjectLayout:
         self.manifests.add(path)
         file = self._files.get(path)
         return None if file is None else self._source(file).decode()
+
+    def table(self, path: str, parse: Callable[[str], object]) -> dict[str, Any]:
+        def read() -> dict[str, Any]:
+            try:
+                parsed = parse(text) if (text := self.read(path)) else None
+            except Exception as error:  # each parser has its own
+                self.malformed[path] = f"it is malformed: {getattr(error, 'message', error)}"
+                return {}
+            return parsed if isinstance(parsed, dict) else {}
+
+        return self.remember(("table", path), read)
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         if key not in self._remembered:

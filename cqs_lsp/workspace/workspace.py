@@ -181,7 +181,9 @@ class Workspace:
         return path in self.disk
 
     def skipped(self) -> list[tuple[str, str]]:
-        return [gap for listing in self.disk.listings for gap in listing.gaps()] + sorted(
+        gaps = [gap for listing in self.disk.listings for gap in listing.gaps()]
+        gaps += self.project.malformed.items()
+        return gaps + sorted(
             (path, file.skipped)
             for path, file in self.files.items()
             if file.skipped and (file.language or file.skipped != BINARY)

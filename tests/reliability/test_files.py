@@ -195,6 +195,12 @@ def test_a_wrong_setting_is_named_and_the_rest_apply(project):
     assert named == {"inclde", "device", "model", "navigation"}
 
 
+def test_a_malformed_manifest_is_named(project):
+    project.write({"tsconfig.json": "{,", "a.ts": "import { f } from '@/b'; f()"})
+    project.write({"b.ts": "export function f() {}"})
+    assert "tsconfig.json: it is malformed" in cqs(project.root, "references", "f").stderr
+
+
 def test_opening_a_folder_runs_none_of_its_code(project):
     trap = "open(__file__ + '.ran', 'w')\n"
     shadowing = ["signal.py", "json.py", "sitecustomize.py", "cqs_lsp/__init__.py", "setup.py"]

@@ -78,7 +78,7 @@ def test_damaged_source(language, project, request, random, rounds):
                 assert (0, 0) <= start <= end, files
                 assert end[1] <= len(lines[end[0]].encode("utf-16-le")) // 2, files
         project.command("cqs.deadCode", includePublic=True, minConfidence="low")
-        assert not analysis.workspace.skipped(), files
+        assert not [why for _, why in analysis.workspace.skipped() if "malformed" not in why], files
         for path in files:
             (project.root / path).unlink()
 

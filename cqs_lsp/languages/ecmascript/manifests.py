@@ -9,15 +9,9 @@ Manifest = Mapping[str, Any]
 
 
 def read(path: str, project: Project) -> Manifest:
-    def parse() -> Manifest:
-        import pyjson5
+    import pyjson5
 
-        try:
-            return table(pyjson5.decode(project.read(path) or "{}"))
-        except pyjson5.Json5Exception:
-            return {}
-
-    return project.remember(("ecmascript manifest", path), parse) if project.has_file(path) else {}
+    return project.table(path, pyjson5.decode) if project.has_file(path) else {}
 
 
 def table(value: object) -> Manifest:

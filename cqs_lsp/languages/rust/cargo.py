@@ -92,13 +92,7 @@ def _by_name(project: Project) -> dict[str, Package]:
 
 
 def _content(manifest: str, project: Project) -> Table:
-    def read() -> Table:
-        try:
-            return tomllib.loads(project.read(manifest) or "")
-        except (tomllib.TOMLDecodeError, RecursionError):
-            return {}
-
-    return project.remember(("cargo manifest", manifest), read)
+    return project.table(manifest, tomllib.loads)
 
 
 def _table(holder: object, key: str) -> Table:
