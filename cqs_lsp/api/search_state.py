@@ -24,6 +24,7 @@ CARDS_PER_QUERY = 40  # if no more are missing, a query embeds them all
 MODEL_WAIT_SECONDS = 5
 NO_MODEL = "none"
 _POLL_SECONDS = 0.005
+_EMBEDDING_POLL_SECONDS = 0.1  # a job takes several times as long
 
 
 class SearchState:
@@ -148,7 +149,7 @@ class SearchState:
             if self._workspace.settings.device == "cuda" and not semantics.probe_device():
                 return WORKER_POLL_SECONDS
             if not self.model_problem and semantics.step(self._is_used):
-                return WORKER_POLL_SECONDS * semantics.waits_for_workers
+                return _EMBEDDING_POLL_SECONDS * semantics.waits_for_workers
             semantics.close()
         if self._is_awaited:
             self._is_awaited, self._tried = False, monotonic()
