@@ -46,6 +46,8 @@ class Disk:
         """The files that came, went or may have changed since the last call."""
         suspects = self._watcher.changes() if self._watcher else None
         if suspects is None and self._watcher:
+            if self._watcher.has_answered:  # it lost one event, and the next may well last
+                self._unwatchable = None
             self._stop_watching()
         sweep, self._must_sweep = self._must_sweep or suspects is None, True
         for listing in self.listings:

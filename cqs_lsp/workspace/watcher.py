@@ -23,6 +23,7 @@ class Watcher:
         self._scratch = tempfile.TemporaryDirectory(prefix="cqs-lsp-")
         self._markers = canonical(self._scratch.name)
         self._count = 0
+        self.has_answered = False
         self._notify = RustNotify([self._markers, *self.folders], False, False, 0, False, False)
 
     @classmethod
@@ -53,6 +54,7 @@ class Watcher:
                     touched.update(path.replace(os.sep, "/") for _, path in events)
         except (OSError, RuntimeError):
             return None
+        self.has_answered = True
         return {path for path in touched if not path.startswith(self._markers)}
 
     def close(self) -> None:
