@@ -5,7 +5,6 @@ benchmarks/search_quality.py shows what each signal adds.
 """
 
 import re
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -32,7 +31,6 @@ WEIGHTS = {
     "size": 0.9,
     "kind": 1.3,
     "zone": 4.0,
-    "crowding": -1.5,
 }
 WITHOUT_MEANING = {"bm25": 4.5, "coverage": 1.0, "file": 3.0, "phrase": 3.0, "echo": 0.0}
 CANDIDATES = 100
@@ -99,9 +97,7 @@ def model_query(query: str) -> str:
 
 def rank(corpus: Corpus, request: Request, meaning: Meaning | None) -> Ranked:
     blocks, found = signals(corpus, request, meaning)
-    scores = weighted_sum(found)
-    scores += WEIGHTS["crowding"] * _crowding(corpus, in_order(corpus, blocks, scores), blocks)
-    return in_order(corpus, blocks, scores)
+    return in_order(corpus, blocks, weighted_sum(found))
 
 
 def rank_plainly(corpus: Corpus, request: Request, ranker: Literal["bm25", "tfidf"]) -> Ranked:
@@ -184,16 +180,6 @@ def signals(
     similarity = np.empty(len(blocks))
     similarity[order] = _with_guesses(meaning.of(blocks[order]))
     return blocks, priors | (lexical if request.by_words else {}) | {"meaning": similarity}
-
-
-def _crowding(corpus: Corpus, ranked: Ranked, blocks: Numbers) -> Scores:
-    """Grows with the better results from the same file, so that one file does not fill the list."""
-    seen, ahead = Counter[int](), {}
-    for block, _ in ranked:
-        ahead[block] = seen[file := corpus.file[block]]
-        seen[file] += 1
-    crowding: Scores = np.sqrt([ahead[block] for block in blocks.tolist()])
-    return crowding
 
 
 def _as_far_as_rivalled(zones: Scores, coverage: Scores) -> Scores:
