@@ -16,6 +16,7 @@ T = TypeVar("T")
 QUIET_SECONDS = 0.03  # after a job, before background work: the next often follows at once
 IDLE_SECONDS = 0.5
 TURN_SECONDS = 0.01  # how long a job runs before it lets waiting ones in
+FIRST_JOBS = 10  # those that an editor sends as it starts
 MAX_NESTED_JOBS = 4
 _STACK_BYTES = 256 << 20  # inference recurses as deep as the code that it reads
 log = logging.getLogger(__name__)
@@ -38,7 +39,8 @@ class Scheduler:
         self._turn_ends = 0.0
         self._wake = threading.Event()
         self._is_stopping = False
-        self._next_refresh = 0.0
+        self._next_refresh = self._last_job = 0.0
+        self._jobs = 0
         analysis.on_checkpoint = self._checkpoint
         usual = threading.stack_size(_STACK_BYTES)
         self._thread = threading.Thread(target=self._serve, name="analysis", daemon=True)
@@ -71,6 +73,7 @@ class Scheduler:
                 if self._analysis.is_served:
                     self._analysis.shed()
                 pause, self._next_refresh = QUIET_SECONDS, 0
+                self._jobs, self._last_job = self._jobs + 1, monotonic()
             elif self._wake.wait(pause):
                 self._wake.clear()
             else:
@@ -124,7 +127,9 @@ class Scheduler:
         analysis, disk = self._analysis, self._analysis.workspace.disk
         self._turn_ends = monotonic() + TURN_SECONDS
         try:
-            if monotonic() >= self._next_refresh:
+            # Starting a watcher takes as long as several looks at every file.
+            is_settled = self._jobs > FIRST_JOBS or monotonic() > self._last_job + IDLE_SECONDS
+            if is_settled and monotonic() >= self._next_refresh:
                 if disk.unconfirmed:
                     disk.distrust_watcher()
                 analysis.refresh()

@@ -37,7 +37,8 @@ _EDITOR_IDS = {"typescriptreact": "tsx", "javascriptreact": "javascript", "cs": 
 
 
 def entry_for_path(path: str) -> Entry | None:
-    return _BY_EXTENSION.get(path.rpartition(".")[2])
+    """A minified bundle is only text: its names mean nothing, and it is slow to index."""
+    return None if path.endswith(".min.js") else _BY_EXTENSION.get(path.rpartition(".")[2])
 
 
 def entry_for_editor_id(language_id: str) -> Entry | None:

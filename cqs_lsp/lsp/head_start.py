@@ -1,12 +1,17 @@
 """Walks the roots in another process while pygls loads.
 
-It only fills the cache, so nothing waits for it or depends on it.
+It only fills the cache, so nothing depends on it.
 """
 
+import gc
 import json
+import os
 import subprocess
 import sys
 from contextlib import suppress
+from time import monotonic, sleep
+
+_WAIT_SECONDS = 0.25
 
 
 def start(initialize: bytes) -> "subprocess.Popen[bytes] | None":
@@ -21,9 +26,14 @@ def start(initialize: bytes) -> "subprocess.Popen[bytes] | None":
     return None
 
 
-def _survey(uris: list[str], options: object) -> None:
-    import os
+def await_briefly(surveyor: "subprocess.Popen[bytes]") -> None:
+    """If it is not done, it nearly is, and walking again would take longer."""
+    deadline = monotonic() + _WAIT_SECONDS
+    while surveyor.poll() is None and monotonic() < deadline:
+        sleep(0.002)
 
+
+def _survey(uris: list[str], options: object) -> None:
     from cqs_lsp.store.blobs import Store, cache_folder
     from cqs_lsp.text.paths import path_of_uri
     from cqs_lsp.workspace.configuration import Configuration, editor_settings
@@ -39,4 +49,6 @@ def _survey(uris: list[str], options: object) -> None:
 
 
 if __name__ == "__main__":
+    gc.disable()
     _survey(*json.loads(sys.argv[1]))
+    os._exit(0)

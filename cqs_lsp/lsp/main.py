@@ -35,5 +35,6 @@ def serve() -> NoReturn:
     gc.enable()
     sys.setswitchinterval(0.001)  # so that reading and writing need not wait for analysis
     if surveyor is not None:
+        server.scheduler.tell(lambda _: head_start.await_briefly(surveyor))
         server.listeners.append(lambda _: surveyor.poll())  # reaps it
     server.serve(chain([first], messages), protocol_output)

@@ -13,6 +13,7 @@ from cqs_lsp.workspace.files import File
 from cqs_lsp.workspace.workers import Workers
 
 BATCH_FILES = 24
+_URGENT_FILES = 3  # a batch of the few that a question waits for
 _PATIENCE_SECONDS = 0.3
 _WAIT_SECONDS = 0.02
 
@@ -26,6 +27,7 @@ class Dispatcher:
         self._cache_folder = cache_folder
         self._pending = pending
         self._last_sign = 0.0
+        self._urgent: set[File] = set()
 
     @property
     def is_starved(self) -> bool:
@@ -34,6 +36,7 @@ class Dispatcher:
 
     def put_first(self, files: list[File]) -> None:
         self.queued = {file: None for file in files if file in self.queued} | self.queued
+        self._urgent = set(files) if len(files) < 10 * BATCH_FILES else set()
         self._last_sign = monotonic()
 
     def drive(self, wait: bool) -> Iterator[tuple[File, Indexed | None]]:
@@ -49,7 +52,8 @@ class Dispatcher:
                 self._submit(self.suspects[:1])
             return
         while self.queued and self.workers.can_start and len(self.running) < 3 * self.workers.count:
-            self._submit(list(islice(self.queued, BATCH_FILES)))
+            is_urgent = next(iter(self.queued)) in self._urgent
+            self._submit(list(islice(self.queued, _URGENT_FILES if is_urgent else BATCH_FILES)))
 
     def _submit(self, batch: list[File]) -> None:
         for file in batch:

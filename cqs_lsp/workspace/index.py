@@ -1,7 +1,9 @@
 """Knows which files mention or define a name, and extracts the ones that a question needs first."""
 
+import os
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from time import monotonic
 
 from cqs_lsp.facts.keys import summarise
@@ -20,6 +22,7 @@ from cqs_lsp.workspace.files import Buffer, File
 from cqs_lsp.workspace.scanner import WORD, Scanner
 
 FILES_WORTH_WORKERS = 150
+_BYTES_WORTH_WORKERS = 400_000  # they take as long to start as this takes to index
 _STEP_SECONDS = 0.005
 _NO_SUMMARY = Summary("\n", "")
 
@@ -157,9 +160,13 @@ class Index:
         self._scanned.add((family, name))
 
     def _index_now(self, files: list[File]) -> None:
-        """A few are parsed here; many go to the workers, whom this thread helps if they starve."""
+        """Workers take these from the front, and this thread from the back.
+
+        It leaves a great many to them alone, unless they starve; a few, it does by itself.
+        """
         dispatcher, is_bulk = self._dispatcher, len(files) >= FILES_WORTH_WORKERS
-        if is_bulk:
+        is_shared = is_bulk or (len(files) > 8 and _size(files) > _BYTES_WORTH_WORKERS)
+        if is_shared:
             dispatcher.put_first(files)
         left = deque(files)
         while left:
@@ -167,11 +174,11 @@ class Index:
             if left[0] not in self._pending:
                 left.popleft()
                 continue
-            if is_bulk and dispatcher.workers.can_start and left[0].buffer is None:
-                self._drive_workers(wait=not dispatcher.is_starved)
-                if not dispatcher.is_starved:
+            if is_shared and dispatcher.workers.can_start and left[0].buffer is None:
+                self._drive_workers(wait=(waits := is_bulk and not dispatcher.is_starved))
+                if waits:
                     continue
-                left.rotate()  # the last, which no worker has
+                left.rotate()
             if (file := left.popleft()) in dispatcher.suspects:
                 self._await_worker(file)
             if file in self._pending:
@@ -247,6 +254,12 @@ class Index:
             for file in self._families.get(family, ()):
                 _enter(definers, file)
         return self._definers[family]
+
+
+def _size(files: list[File]) -> int:
+    with suppress(OSError):
+        return sum(os.path.getsize(file.path) for file in files if file.buffer is None)
+    return 0
 
 
 def _enter(definers: dict[str, list[File]], file: File) -> None:

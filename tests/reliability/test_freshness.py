@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -23,8 +24,11 @@ async def test_a_missing_name_appears_and_then_moves(project):
 
 
 def is_watching(wire):
-    wire.command("cqs.status", wait=True)
-    return any(wire.command("cqs.status", wait=True)["result"]["watching"] for _ in range(3))
+    for _ in range(30):
+        time.sleep(0.1)
+        if wire.command("cqs.status", wait=True)["result"]["watching"]:
+            return True
+    return False
 
 
 @pytest.mark.parametrize("has_watcher", [True, False])
