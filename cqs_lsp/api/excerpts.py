@@ -1,5 +1,6 @@
 """Describes parts of any text file as the interface's items."""
 
+from bisect import bisect_right
 from collections.abc import Callable
 from functools import cached_property
 
@@ -62,9 +63,20 @@ class Page:
         start = start if self.source[line_start:start].strip() else line_start
         return self.source[start:end].decode(errors="replace")
 
+    @cached_property
+    def _nesting(self) -> tuple[list[int], list[list[Outlined]]]:
+        """Where each entry starts; and the entries that are open before the first and from each."""
+        entries = sorted(self.outline, key=lambda entry: entry.start)
+        chains: list[list[Outlined]] = [[]]
+        for entry in entries:
+            chains.append([*(outer for outer in chains[-1] if entry.start < outer.end), entry])
+        return [entry.start for entry in entries], chains
+
     def enclosing(self, offset: int) -> Outlined | None:
         """The innermost definition or section. A value inside a function stands for nothing."""
-        around = [entry for entry in self.outline if entry.start <= offset < entry.end]
+        starts, chains = self._nesting
+        chain = chains[bisect_right(starts, offset)]
+        around = [entry for entry in chain if offset < entry.end]
         while len(around) > 1 and around[-1].kind in VALUE_KINDS and _has_function(around):
             around.pop()
         return around[-1] if around else None

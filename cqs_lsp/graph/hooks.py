@@ -20,6 +20,7 @@ class Hooks:
         self._codebase = codebase
         self._resolver = codebase.resolver
         self._outside_bases: dict[Symbol, str] = {}
+        self._super_uses: dict[tuple[Unit, str], list[int]] = {}
         self._set_ups: dict[tuple[Unit, int], list[Symbol]] = {}
         self._registries: dict[Symbol, list[Symbol]] = {}
 
@@ -85,11 +86,12 @@ class Hooks:
 
     def _calls_super(self, member: Symbol) -> bool:
         unit, definition = member.unit, member.definition
-        return definition.kind in RUNNING_KINDS and any(
-            unit.operator(unit.uses[row + x.USE_RECEIVER]) == x.SUPER
-            and definition.start < unit.uses[row + x.USE_AT] < definition.end
-            for row in unit.rows_named(member.name)
-        )
+        if definition.kind not in RUNNING_KINDS:
+            return False
+        if (key := (unit, member.name)) not in self._super_uses:
+            uses = map(unit.use, unit.rows_named(member.name))
+            self._super_uses[key] = [u.at for u in uses if unit.operator(u.receiver) == x.SUPER]
+        return any(definition.start < at < definition.end for at in self._super_uses[key])
 
     # Registration
 

@@ -47,6 +47,7 @@ class Links:
         self._codebase = codebase
         self._resolver = codebase.resolver
         self._overriders: dict[tuple[Symbol, Symbol | None], list[Symbol]] = {}
+        self._unlike: dict[tuple[str, str, bool], list[Symbol]] = {}
         self._relatives: dict[tuple[Symbol, bool, str], list[Symbol]] = {}
 
     def of(self, unit: Unit, row: Expr) -> list[Link]:
@@ -169,14 +170,17 @@ class Links:
         if type_ is None or member.definition.kind not in RUNNING_KINDS | DATA_KINDS:
             return []
         lineage, found = codebase.ancestors(type_), []
-        for other in codebase.named(member.unit.family, member.name):
+        is_abstract = self._is_abstract(member)
+        if (key := (member.unit.family, member.name, is_abstract)) not in self._unlike:
+            named = codebase.named(*key[:2])
+            self._unlike[key] = [s for s in named if self._is_abstract(s) != is_abstract]
+        for other in self._unlike[key]:
             owner = codebase.type_of(other)
             if owner is None or owner in lineage or type_ in codebase.ancestors(owner):
                 continue
-            if self._is_abstract(member) != self._is_abstract(other):
-                interface, rest = (type_, owner) if self._is_abstract(member) else (owner, type_)
-                is_implicit = member.unit.language.structural_interfaces
-                found += [other] * (is_implicit or rest in codebase.mixed_with(interface))
+            interface, rest = (type_, owner) if is_abstract else (owner, type_)
+            is_implicit = member.unit.language.structural_interfaces
+            found += [other] * (is_implicit or rest in codebase.mixed_with(interface))
         return found
 
     def _descends(self, member: Symbol, type_: Symbol) -> bool:

@@ -11,7 +11,7 @@ from cqs_lsp.graph.nodes import DATA_KINDS, RUNNING_KINDS, FileNodes
 from cqs_lsp.graph.public import PublicApi
 from cqs_lsp.languages.conventions import Declared
 from cqs_lsp.resolve.types import Outside
-from cqs_lsp.resolve.units import Symbol
+from cqs_lsp.resolve.units import Symbol, Unit
 
 Standing = Literal[
     "root",  # alive, and so are its holders
@@ -33,6 +33,7 @@ class Roots:
         self._hooks = hooks
         self._api = api
         self.judges_public = judges_public
+        self._has_marks: dict[Unit, bool] = {}
         patterns = codebase.workspace.settings.entry_points
         self._entry_points = [_Pattern(pattern) for pattern in patterns]
 
@@ -137,7 +138,9 @@ class Roots:
         """Its own, or that of a definition around it."""
         file, index = self._codebase.file(symbol.unit), symbol.index
         source = self._codebase.source(symbol.unit)
-        if b"cqs:" not in source:
+        if symbol.unit not in self._has_marks:
+            self._has_marks[symbol.unit] = b"cqs:" in source
+        if not self._has_marks[symbol.unit]:
             return False
         while index:
             definition = file.unit.definitions[index]

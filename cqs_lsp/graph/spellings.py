@@ -16,6 +16,8 @@ _PROSE = re.compile(
 )
 _TEMPLATES = re.compile(r"(?:^|/)(?:templates?|views)/|\.mdx$|CMakeLists\.txt$|entry_points\.txt$")
 _WORD_BYTES = bytes(c if c > 127 or chr(c).isalnum() or c in b"_$" else 32 for c in range(256))
+_WORDS = re.compile(rb"[^ ]+")
+_FEW_NAMES = 50  # a search for each is then cheaper than one look at every word
 _TEMPLATE_MARKS = re.compile(rb"\{[{%]|<%|[$#]\{")
 
 
@@ -48,23 +50,37 @@ def _in_source(
 ) -> Iterator[Spelling]:
     """`words` is the source with all but its words blanked, and a blank at each end."""
     unit = file.unit
-    unknown = []
-    for name in names:
-        known = {unit.uses[row + x.USE_AT] for row in unit.rows_named(name.decode())}
-        known.update(symbol.definition.at for symbol in unit.symbols_named(name.decode()))
-        unknown += [(at, name) for at in _offsets(words, name) if at not in known]
+    if len(names) <= _FEW_NAMES:
+        places = [(at, name) for name in names for at in _offsets(words, name)]
+    else:
+        places = [(m.start() - 1, m[0]) for m in _WORDS.finditer(words) if m[0] in names]
+    columns = (unit.uses[column :: x.USE_WIDTH][1:] for column in (x.USE_AT, x.USE_NAME))
+    spelled = {name.decode() for name in names}
+    wanted = {index: name for index, name in enumerate(unit.names) if name in spelled}
+    known = (
+        {(at, wanted[n]) for at, n in zip(*columns, strict=True) if n in wanted}
+        if wanted
+        else set()
+    )
+    known.update((s.definition.at, name) for name in spelled for s in unit.symbols_named(name))
+    unknown = [(at, name) for at, name in places if (at, name.decode()) not in known]
     if not unknown:
         return
     literals = list(file.conventions.comments_and_strings.finditer(source))
     starts = [literal.start() for literal in literals]
-    docs = [d.doc for d in unit.definitions if d.doc]
+    docs = sorted(d.doc for d in unit.definitions if d.doc)
     for at, name in unknown:
         literal = literals[before - 1] if (before := bisect_right(starts, at)) else None
         if literal is not None and at < literal.end():
-            is_doc = literal["comment"] or any(start <= at < end for start, end in docs)
+            is_doc = literal["comment"] or _is_within(docs, at)
             if is_doc or not _names_code(literal[0], at - literal.start(), len(name)):
                 continue
         yield Spelling(name.decode(), unit.symbol(file.owner_at(at)))
+
+
+def _is_within(spans: list[tuple[int, int]], at: int) -> bool:
+    before = bisect_right(spans, at, key=lambda span: span[0])
+    return before > 0 and at < spans[before - 1][1]
 
 
 def _offsets(words: bytes, name: bytes) -> Iterator[int]:

@@ -28,7 +28,6 @@ posix_only = pytest.mark.skipif(sys.platform != "linux", reason="needs links and
 
 
 async def test_encodings_and_line_ends_on_disk_and_after_an_edit(project):
-    project.write({path: sample(path) for path in SAMPLE_PATHS})
     plain = {path: strip_markers(path, sample(path)) for path in SAMPLE_PATHS}
     async with editor_on(project, encoding="utf-16") as editor:
         for way, save in SAVED_AS.items():
@@ -42,6 +41,7 @@ async def test_encodings_and_line_ends_on_disk_and_after_an_edit(project):
                     project.marks = [m._replace(line=m.line + 1) for m in project.marks]
                     assert await editor.references("till") == ["use"], (way, path)
                     editor.close(path)
+                (project.root / path).unlink()
 
 
 @pytest.mark.parametrize(("encoding", "unit"), [("utf-8", 1), ("utf-16", 2), ("utf-32", 4)])
