@@ -9,6 +9,7 @@ from cqs_lsp.facts import expressions as x
 from cqs_lsp.graph.codebase import Codebase
 from cqs_lsp.graph.nodes import FileNodes
 from cqs_lsp.resolve.units import Symbol
+from cqs_lsp.workspace.files import File
 
 _PROSE = re.compile(
     r"\.(?:md|markdown|mdx|rst|adoc|txt|po|pot|lock|svg|css|scss|csv|log|map|sum|patch|diff)$"
@@ -27,6 +28,13 @@ class Spelling(NamedTuple):
 
 
 def spellings(codebase: Codebase, names: Collection[str]) -> Iterator[Spelling]:
+    for name, file, at in unrecorded(codebase, names):
+        unit = codebase.resolver.unit(file.path)
+        yield Spelling(name, unit.symbol(codebase.file(unit).owner_at(at)) if unit else None)
+
+
+def unrecorded(codebase: Codebase, names: Collection[str]) -> Iterator[tuple[str, File, int]]:
+    """Each name, file and offset. A file that is not source comes once for a name, with 0."""
     workspace = codebase.workspace
     wanted = {name.encode() for name in names}
     for path, file in list(workspace.files.items()) if wanted else ():
@@ -37,17 +45,20 @@ def spellings(codebase: Codebase, names: Collection[str]) -> Iterator[Spelling]:
                 continue
         codebase.checkpoint()
         source = workspace.source(file)
+        if len(wanted) == 1 and min(wanted) not in source:
+            continue
         words = source.translate(_WORD_BYTES)
         if found := wanted.intersection(words.split()):
             if unit := codebase.resolver.unit(path):
-                yield from _in_source(codebase.file(unit), source, b" %b " % words, found)
+                places = _in_source(codebase.file(unit), source, b" %b " % words, found)
+                yield from ((name, file, at) for name, at in places)
             else:
-                yield from (Spelling(name.decode(), None) for name in found)
+                yield from ((name.decode(), file, 0) for name in found)
 
 
 def _in_source(
     file: FileNodes, source: bytes, words: bytes, names: set[bytes]
-) -> Iterator[Spelling]:
+) -> Iterator[tuple[str, int]]:
     """`words` is the source with all but its words blanked, and a blank at each end."""
     unit = file.unit
     if len(names) <= _FEW_NAMES:
@@ -75,7 +86,7 @@ def _in_source(
             is_doc = literal["comment"] or _is_within(docs, at)
             if is_doc or not _names_code(literal[0], at - literal.start(), len(name)):
                 continue
-        yield Spelling(name.decode(), unit.symbol(file.owner_at(at)))
+        yield name.decode(), at
 
 
 def _is_within(spans: list[tuple[int, int]], at: int) -> bool:

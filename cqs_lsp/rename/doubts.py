@@ -9,6 +9,7 @@ from cqs_lsp.facts.keys import definition_key
 from cqs_lsp.facts.records import PRIVATE, TYPE_KINDS
 from cqs_lsp.graph.codebase import Codebase
 from cqs_lsp.graph.hooks import Hooks
+from cqs_lsp.graph.spellings import unrecorded
 from cqs_lsp.resolve.accessors import foreign_mentions
 from cqs_lsp.resolve.naming import place_of
 from cqs_lsp.resolve.references import Site
@@ -23,12 +24,22 @@ def spelled_in_strings(
     """Strings that are the name or a path to it, as reflection takes them, or that hold code."""
     name = re.escape(symbol.name.encode())
     whole = re.compile(symbol.unit.language.name_literal.replace(b"NAME", name))
-    in_code = re.compile(rb"""["'][^"'\n]{0,200}[\w)}]\.(%s)\b""" % name)
-    for unit, source in _sources_holding(resolver, symbol, re.compile(name), checkpoint):
+    for unit, source in _sources_holding(resolver, symbol, whole, checkpoint):
         yield from (Site(unit, *match.span(1)) for match in whole.finditer(source))
-        for match in in_code.finditer(source) if symbol.owner else ():
-            if not unit.uses_at(match.start(1)):
-                yield Site(unit, *match.span(1))
+    codebase = Codebase(resolver, checkpoint)
+    for _, file, at in unrecorded(codebase, [symbol.name] if symbol.owner else []):
+        holder = resolver.unit(file.path)
+        if holder and holder.family == symbol.unit.family and at:
+            if codebase.source(holder).startswith(b".", at - 1):
+                yield Site(holder, at, at + len(symbol.name.encode()))
+
+
+def _in_other_files(codebase: Codebase, name: str) -> Iterator[str]:
+    """Templates and manifests, which name a member after a dot and a function after a colon."""
+    workspace, reached = codebase.workspace, re.compile(rf"[\w)\]][.:]{re.escape(name)}\b".encode())
+    for _, file, _ in unrecorded(codebase, [name]):
+        if not file.language and reached.search(workspace.source(file)):
+            yield f"{workspace.relative(file.path)} may name it too"
 
 
 def general_doubts(
@@ -39,12 +50,15 @@ def general_doubts(
     members = [subject for subject in subjects if subject.owner is not None]
     name = subjects[0].name
     doubts += _computed(resolver, subjects[0], checkpoint)
+    codebase = Codebase(resolver, checkpoint)
+    if subjects[0].is_shared:
+        doubts += islice(_in_other_files(codebase, name), 3)
     if not members:
         return doubts
     doubts += _spelled_otherwise(resolver, members)
     if name.startswith("__") and name.endswith("__"):
         doubts.append(f"the language or a library may call '{name}' by its name")
-    hooks = Hooks(Codebase(resolver, checkpoint))
+    hooks = Hooks(codebase)
     for member in members:
         if not member.definition.flags & PRIVATE and (base := hooks.outside_base_of(member)):
             doubts.append(f"'{name}' may override a member of {base}, which is outside the project")

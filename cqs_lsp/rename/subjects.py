@@ -12,13 +12,23 @@ from cqs_lsp.resolve.units import Symbol
 
 def subjects_of(resolver: Resolver, symbol: Symbol, checkpoint: Callable[[], None]) -> list[Symbol]:
     subjects, seen = [symbol], {symbol}
-    for subject in subjects:
-        checkpoint()
-        _check(resolver, subject)
-        for other in _tied_to(resolver, subject, checkpoint):
+    unsearched: list[Symbol] = []
+
+    def add(others: Iterator[Symbol]) -> None:
+        for other in others:
             if other not in seen and other.name == symbol.name:
                 seen.add(other)
                 subjects.append(other)
+
+    for subject in subjects:
+        checkpoint()
+        _check(resolver, subject)
+        add(_tied_to(resolver, subject, checkpoint))
+        if subject.owner is not None and subject.unit.language.open_types:
+            unsearched.append(subject)
+        if unsearched and subject is subjects[-1]:  # one search serves a whole hierarchy
+            add(_sharing_a_word(resolver, unsearched, checkpoint))
+            unsearched = []
     return subjects
 
 
@@ -47,8 +57,6 @@ def _tied_to(
     yield from resolver.groups.named_together(symbol)
     if symbol.owner is not None:
         yield from _overriding_either_way(resolver, symbol)
-        if unit.language.open_types:
-            yield from _sharing_a_word(resolver, symbol, checkpoint)
     if definition.kind in TYPE_KINDS:
         for part in resolver.hierarchy.parts(symbol):
             constructors = part.unit.constructors(part.definition.body)
@@ -75,10 +83,10 @@ def _tied_to(
 
 
 def _sharing_a_word(
-    resolver: Resolver, member: Symbol, checkpoint: Callable[[], None]
+    resolver: Resolver, members: list[Symbol], checkpoint: Callable[[], None]
 ) -> Iterator[Symbol]:
     """A use on a union means several members, and a literal's key both uses and defines one."""
-    for use, certainty in find_references(resolver, [member], checkpoint):
+    for use, certainty in find_references(resolver, members, checkpoint):
         if certainty == "resolved" and use.form == x.MEMBER:
             defined = use.unit.symbols_at(use.at) if use.traits & x.WRITE else ()
             symbols = (*resolver.bind(use.unit, use.row).symbols, *defined)

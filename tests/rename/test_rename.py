@@ -132,6 +132,13 @@ async def test_generated_code_and_computed_names_need_confirmation(editor, proje
     assert "class Use?:" in (await renamed(editor, "Call", "Use"))["a.py"]
 
 
+async def test_templates_need_confirmation(editor, project):
+    project.write({"a.py": 'class A:\n  ‹m›m = 1\n  ‹n›n = 2\nt = """\n{{ a.m }}"""\n'})
+    project.write({"page.html": "{{ a.n }}"})
+    assert "{{ a.k? }}" in (await renamed(editor, "m", "k"))["a.py"]
+    assert "  k? = 2" in (await renamed(editor, "n", "k"))["a.py"]
+
+
 async def test_a_client_that_cannot_confirm_gets_the_list(project):
     async with editor_on(project.write({"a.py": UNCERTAIN}), like=None) as editor:
         with pytest.raises(JsonRpcException, match=r"uncertain: a\.py:3"):
