@@ -74,6 +74,9 @@ class Scheduler:
                     self._analysis.shed()
                 pause, self._next_refresh = QUIET_SECONDS, 0
                 self._jobs, self._last_job = self._jobs + 1, monotonic()
+                disk = self._analysis.workspace.disk
+                if self._jobs % FIRST_JOBS == 0 and disk.wants_watcher:  # there may be no pause
+                    disk.watch()
             elif self._wake.wait(pause):
                 self._wake.clear()
             else:
@@ -128,7 +131,7 @@ class Scheduler:
         self._turn_ends = monotonic() + TURN_SECONDS
         try:
             # Starting a watcher takes as long as several looks at every file.
-            is_settled = self._jobs > FIRST_JOBS or monotonic() > self._last_job + IDLE_SECONDS
+            is_settled = self._jobs >= FIRST_JOBS or monotonic() > self._last_job + IDLE_SECONDS
             if is_settled and monotonic() >= self._next_refresh:
                 if disk.unconfirmed:
                     disk.distrust_watcher()
