@@ -4,6 +4,7 @@ import gc
 import logging
 from collections.abc import Callable
 from importlib import import_module
+from math import inf
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -74,10 +75,10 @@ class Analysis:
             if self._derived is not derived:
                 raise Superseded
 
-    def refresh(self) -> None:
+    def refresh(self, asked: float = inf) -> None:
         self._is_refreshing = True
         try:
-            self.workspace.refresh()
+            self.workspace.refresh(asked)
         finally:
             self._is_refreshing = False
         if self._resolver.revision != self.workspace.revision:
@@ -96,10 +97,10 @@ class Analysis:
         """What is derived took too long to be shed, so it stays until a file changes."""
         self._derived[_KEPT] = True
 
-    def answer(self, question: Callable[["Analysis"], T]) -> T:
-        """Runs a question on the files as they are now."""
-        for _ in range(3):
-            self.refresh()
+    def answer(self, question: Callable[["Analysis"], T], asked: float = inf) -> T:
+        """Runs a question on the files as they are, or were at some time since it was asked."""
+        for time in asked, inf, inf:
+            self.refresh(time)
             result = question(self)
             if not self.workspace.index.outdated:  # no file changed under it
                 break

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
+from math import inf
 from time import monotonic
 from typing import Any, NamedTuple, TypeVar
 
@@ -25,6 +26,7 @@ log = logging.getLogger(__name__)
 class Job(NamedTuple):
     run: Callable[[Analysis], Any]
     future: Future[Any] | None  # None for a change, which has no answer
+    asked: float = inf
 
 
 class Scheduler:
@@ -52,7 +54,7 @@ class Scheduler:
         if self._is_stopping:
             raise UserError("it has been closed")
         future: Future[T] = Future()
-        self._waiting.append(Job(question, future))
+        self._waiting.append(Job(question, future, monotonic()))
         self._wake.set()
         return future
 
@@ -95,7 +97,7 @@ class Scheduler:
             if job.future is None:
                 job.run(self._analysis)
             else:
-                result = self._analysis.answer(job.run)
+                result = self._analysis.answer(job.run, job.asked)
                 with suppress(InvalidStateError):  # cancelled meanwhile
                     job.future.set_result(result)
         except Superseded:

@@ -4,6 +4,8 @@ import marshal
 import os
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from math import inf
+from time import monotonic
 
 from cqs_lsp.store.blobs import Store
 from cqs_lsp.workspace.cached_facts import digest_of
@@ -24,6 +26,7 @@ class Disk:
         self._unwatchable: frozenset[str] | None = None
         self._unreported: set[str] = set()
         self._must_sweep = True
+        self._looked = -inf
         # watchfiles can drop an event that arrives while it hands over others, so after a
         # burst of them a full look is due.
         self.unconfirmed = False
@@ -42,8 +45,11 @@ class Disk:
     def __contains__(self, path: str) -> bool:
         return any(path in listing.files for listing in self.listings)
 
-    def changes(self, checkpoint: Callable[[], None]) -> set[str]:
-        """The files that came, went or may have changed since the last call."""
+    def changes(self, checkpoint: Callable[[], None], asked: float = inf) -> set[str]:
+        """The files that came, went or may have changed from the last call to the time `asked`."""
+        if asked < self._looked and not self._must_sweep:
+            return set()
+        self._looked = monotonic()
         suspects = self._watcher.changes() if self._watcher else None
         if suspects is None and self._watcher:
             if self._watcher.has_answered:  # it lost one event, and the next may well last

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from math import inf
 from typing import TYPE_CHECKING, Any
 
 from cqs_lsp.languages.registry import entry_for_editor_id, entry_for_path
@@ -78,9 +79,9 @@ class Workspace:
         self.buffers.pop(path, None)
         self._touched.add(path)
 
-    def refresh(self) -> None:
+    def refresh(self, asked: float = inf) -> None:
         """Brings every file up to date with the disk and the buffers."""
-        on_disk = self.disk.changes(self._checkpoint)
+        on_disk = self.disk.changes(self._checkpoint, asked)
         for path in self.index.outdated:
             self.disk.digests.pop(path, None)
         on_disk |= self.index.outdated
