@@ -122,7 +122,15 @@ def _across_edit_in_function(
 
 
 def _outliving(facts: Facts, function: Definition) -> list[int] | None:
-    """The definitions that are not the function's locals; None if it adds to a type."""
+    """The definitions that are not the function's locals.
+
+    None if it adds to a type, or if a local could capture a name that its signature uses.
+    """
+    uses = memoryview(facts.uses).cast("i")
+    columns = zip(uses[x.USE_AT :: x.USE_WIDTH], uses[x.USE_NAME :: x.USE_WIDTH], strict=True)
+    signed = {
+        facts.names[n] for at, n in columns if at and function.start <= at < function.header_end
+    }
     inner = {function.body}
     for index in range(function.body + 1, len(facts.scopes)):
         if facts.scopes[index].parent in inner:
@@ -131,6 +139,6 @@ def _outliving(facts: Facts, function: Definition) -> list[int] | None:
     for index, definition in enumerate(facts.definitions):
         if definition.scope not in inner or definition.at < function.header_end:
             outliving.append(index)
-        elif definition.receiver:
+        elif definition.receiver or definition.name in signed:
             return None
     return outliving
