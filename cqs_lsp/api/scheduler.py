@@ -72,13 +72,8 @@ class Scheduler:
         while not self._is_stopping:
             if self._waiting:
                 self._run(self._waiting.popleft())
-                if self._analysis.is_served:
-                    self._analysis.shed()
-                pause, self._next_refresh = QUIET_SECONDS, 0
-                self._jobs, self._last_job = self._jobs + 1, monotonic()
-                disk = self._analysis.workspace.disk
-                if self._jobs % FIRST_JOBS == 0 and disk.wants_watcher:  # there may be no pause
-                    disk.watch()
+                self._after_job()
+                pause = QUIET_SECONDS
             elif self._wake.wait(pause):
                 self._wake.clear()
             else:
@@ -87,6 +82,14 @@ class Scheduler:
             if job.future:
                 job.future.cancel()
         self._analysis.close()
+
+    def _after_job(self) -> None:
+        if self._analysis.is_served:
+            self._analysis.shed()
+        self._jobs, self._last_job, self._next_refresh = self._jobs + 1, monotonic(), 0
+        disk = self._analysis.workspace.disk
+        if self._jobs % FIRST_JOBS == 0 and disk.wants_watcher:  # there may be no pause
+            disk.watch()
 
     def _run(self, job: Job) -> None:
         if job.future and job.future.cancelled():

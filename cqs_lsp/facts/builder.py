@@ -20,7 +20,7 @@ class FactsBuilder:
         self.definitions = [Definition("", "module", 0, 0, 0, len(source), ANY, ANONYMOUS, body=0)]
         self.scopes = [Scope("module", -1, 0)]
         self.scope = 0  # the current one
-        self.uses = [0] * x.USE_WIDTH  # offset 0 is NO_EXPR
+        self.uses = [0] * x.USE_WIDTH  # no use may have the offset 0, which means none
         self.expressions = [0]
 
     def facts(self) -> Facts:

@@ -8,7 +8,6 @@ and values are both expressions: each evaluates to the type of a value.
 from typing import Final, TypeAlias
 
 Expr: TypeAlias = int
-NO_EXPR: Final = 0
 
 # Columns of a use.
 USE_FORM: Final = 0

@@ -63,11 +63,6 @@ class FileNodes:
     def owner_at(self, offset: int) -> int:
         return self._owners[bisect_right(self._bounds, offset)]
 
-    def owners_within(self, start: int, end: int) -> set[int]:
-        first, last = bisect_right(self._bounds, start), bisect_right(self._bounds, end - 1)
-        edges = [start, *self._bounds[first:last]]
-        return {self.owner_at(edge) for edge in edges}
-
     def stretches(self, size: int) -> Iterator[tuple[int, int, int]]:
         """The whole source, as each owner with a start and an end."""
         return zip(self._owners, [0, *self._bounds], [*self._bounds, size], strict=True)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from cqs_lsp.facts import expressions as x
 from cqs_lsp.graph.codebase import Codebase
 from cqs_lsp.graph.nodes import FileNodes
+from cqs_lsp.graph.strings import TEMPLATE_MARKS
 from cqs_lsp.resolve.units import Symbol
 from cqs_lsp.workspace.files import File
 
@@ -19,7 +20,7 @@ _TEMPLATES = re.compile(r"(?:^|/)(?:templates?|views)/|\.mdx$|CMakeLists\.txt$|e
 _WORD_BYTES = bytes(c if c > 127 or chr(c).isalnum() or c in b"_$" else 32 for c in range(256))
 _WORDS = re.compile(rb"[^ ]+")
 _FEW_NAMES = 50  # a search for each is then cheaper than one look at every word
-_TEMPLATE_MARKS = re.compile(rb"\{[{%]|<%|[$#]\{")
+_TEMPLATE_MARKS = re.compile(TEMPLATE_MARKS.pattern.encode())
 
 
 class Spelling(NamedTuple):
