@@ -6,7 +6,7 @@ from collections.abc import Callable
 from importlib import import_module
 from math import inf
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from cqs_lsp.api.errors import Superseded
 from cqs_lsp.resolve.edits import carry_over
@@ -15,8 +15,6 @@ from cqs_lsp.store.blobs import Store, cache_folder
 from cqs_lsp.text.lines import Encoding
 from cqs_lsp.workspace.workspace import Workspace
 
-T = TypeVar("T")
-S = TypeVar("S", bound="Service")
 STANDING_SERVICES = ("cqs_lsp.api.warming:Warming", "cqs_lsp.api.search_service:SearchService")
 """Each "module:class" that starts by itself once the files are indexed."""
 MAX_LOADED_USES = 1_200_000  # about 250 MB; Django has 800,000
@@ -28,7 +26,7 @@ log = logging.getLogger(__name__)
 class Service:
     """State that outlives a question, such as the search index. `Analysis.service` makes one."""
 
-    def __init__(self, analysis: "Analysis") -> None:
+    def __init__(self, analysis: Analysis) -> None:
         self.analysis = analysis
 
     def step(self) -> float | None:
@@ -97,7 +95,7 @@ class Analysis:
         """What is derived took too long to be shed, so it stays until a file changes."""
         self._derived[_KEPT] = True
 
-    def answer(self, question: Callable[["Analysis"], T], asked: float = inf) -> T:
+    def answer[T](self, question: Callable[[Analysis], T], asked: float = inf) -> T:
         """Runs a question on the files as they are, or were at some time since it was asked."""
         for time in asked, inf, inf:
             self.refresh(time)
@@ -106,14 +104,14 @@ class Analysis:
                 break
         return result
 
-    def derived(self, make: Callable[["Analysis"], T]) -> T:
+    def derived[T](self, make: Callable[[Analysis], T]) -> T:
         """What `make` returns, kept until a file changes."""
         if make not in self._derived:
             self._derived[make] = make(self)
         kept: T = self._derived[make]
         return kept
 
-    def service(self, kind: type[S]) -> S:
+    def service[S: Service](self, kind: type[S]) -> S:
         if kind not in self.services:
             self.services[kind] = kind(self)
         service = self.services[kind]

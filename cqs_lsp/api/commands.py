@@ -29,7 +29,7 @@ COMMANDS = {
 """Each is `function(analysis, arguments)`, where the second's annotation is a pydantic model."""
 
 
-def arguments_of(name: str) -> "type[Arguments]":
+def arguments_of(name: str) -> type[Arguments]:
     model: type[Arguments] = _function(name).__annotations__["arguments"]
     return model
 

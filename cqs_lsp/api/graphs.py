@@ -28,13 +28,13 @@ class Graphs:
         self._network: Network | None = None
 
     @cached_property
-    def hooks(self) -> "Hooks":
+    def hooks(self) -> Hooks:
         from cqs_lsp.graph.hooks import Hooks
 
         return Hooks(self.codebase)
 
     @property
-    def network(self) -> "Network":
+    def network(self) -> Network:
         """Of the whole project: the one part that binds every use, and loads numpy."""
         from cqs_lsp.graph.dependencies import dependencies
         from cqs_lsp.graph.routes import Network
@@ -45,7 +45,7 @@ class Graphs:
         return self._network
 
     @property
-    def receivers(self) -> "Receivers":
+    def receivers(self) -> Receivers:
         from cqs_lsp.graph.receivers import Receivers
 
         if self._receivers is None:

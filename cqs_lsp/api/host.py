@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
-from typing import Any, TypeVar
+from typing import Any
 
 from cqs_lsp.api.analysis import Analysis
 from cqs_lsp.api.commands import run_command
@@ -11,8 +11,6 @@ from cqs_lsp.api.errors import UserError
 from cqs_lsp.api.scheduler import Scheduler
 from cqs_lsp.text.lines import Encoding
 from cqs_lsp.text.paths import canonical
-
-T = TypeVar("T")
 
 
 class Host:
@@ -35,10 +33,10 @@ class Host:
         self._scheduler = Scheduler(analysis, lambda: on_progress(analysis))
         self._scheduler.tell(lambda _: analysis.workspace.configure(self.roots, settings or {}))
 
-    def submit(self, question: Callable[[Analysis], T]) -> Future[T]:
+    def submit[T](self, question: Callable[[Analysis], T]) -> Future[T]:
         return self._scheduler.ask(question)
 
-    def ask(self, question: Callable[[Analysis], T]) -> T:
+    def ask[T](self, question: Callable[[Analysis], T]) -> T:
         future = self.submit(question)
         try:
             return future.result()

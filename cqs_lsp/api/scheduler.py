@@ -8,12 +8,11 @@ from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from math import inf
 from time import monotonic
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from cqs_lsp.api.analysis import Analysis
 from cqs_lsp.api.errors import Cancelled, Interrupted, NotYet, Superseded, UserError
 
-T = TypeVar("T")
 QUIET_SECONDS = 0.03  # after a job, before background work: the next often follows at once
 IDLE_SECONDS = 0.5
 TURN_SECONDS = 0.01  # how long a job runs before it lets waiting ones in
@@ -49,7 +48,7 @@ class Scheduler:
         self._thread.start()
         threading.stack_size(usual)
 
-    def ask(self, question: Callable[[Analysis], T]) -> Future[T]:
+    def ask[T](self, question: Callable[[Analysis], T]) -> Future[T]:
         """Cancelling the future stops the work at its next checkpoint."""
         if self._is_stopping:
             raise UserError("it has been closed")

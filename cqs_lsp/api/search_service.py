@@ -21,7 +21,7 @@ class SearchService(Service):
         self._starts = monotonic() + UNASKED_DELAY_SECONDS
 
     @property
-    def state(self) -> "SearchState":
+    def state(self) -> SearchState:
         if self._state is None:
             from cqs_lsp.api.search_state import SearchState
 

@@ -82,7 +82,7 @@ class SearchState:
             self._tried = monotonic()
         return self._loader
 
-    def semantics(self, corpus: Corpus) -> "Semantics | None":
+    def semantics(self, corpus: Corpus) -> Semantics | None:
         """None without a model, and in a server while it downloads; `model_problem` says why."""
         self._wait_for(self.start_model(RETRY_SECONDS))
         semantics = self._loaded_semantics()
@@ -208,7 +208,7 @@ class SearchState:
                 return
             self._analysis.checkpoint()
 
-    def _loaded_semantics(self) -> "Semantics | None":
+    def _loaded_semantics(self) -> Semantics | None:
         loader = self._loader
         if self._semantics is None and loader and not loader.is_pending() and loader.loaded:
             from cqs_lsp.search.embedding.semantics import Semantics

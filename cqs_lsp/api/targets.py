@@ -39,7 +39,7 @@ def find_path(analysis: Analysis, spelled: str) -> str | None:
     return next((path for path in paths if path in workspace.files), None)
 
 
-def find_target(analysis: Analysis, target: "Target") -> Symbol:
+def find_target(analysis: Analysis, target: Target) -> Symbol:
     """The leader of the target's group. Away from any name, a position means what encloses it."""
     if target.symbol:
         return _named(analysis, target.symbol)

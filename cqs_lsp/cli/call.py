@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import TypeVar
 
 from cqs_lsp.api.analysis import Analysis
 from cqs_lsp.api.host import Host
@@ -14,10 +13,8 @@ from cqs_lsp.text.lines import Encoding
 from cqs_lsp.text.paths import spelled_path
 from cqs_lsp.workspace.workspace import Workspace
 
-T = TypeVar("T")
 
-
-def ask(root: str, question: Callable[[Analysis], T], as_json: bool) -> T:
+def ask[T](root: str, question: Callable[[Analysis], T], as_json: bool) -> T:
     """JSON counts columns as LSP does by default; text counts characters."""
     with _host(root, "utf-16" if as_json else "utf-32") as host:
         answer, problems = host.ask(lambda a: (question(a), _problems(a.workspace)))

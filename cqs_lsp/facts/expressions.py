@@ -5,9 +5,9 @@ the offset of `[operator, count, *operands]` in `Facts.expressions` when negativ
 and values are both expressions: each evaluates to the type of a value.
 """
 
-from typing import Final, TypeAlias
+from typing import Final
 
-Expr: TypeAlias = int
+type Expr = int
 
 # Columns of a use.
 USE_FORM: Final = 0

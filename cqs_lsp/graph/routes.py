@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,7 +12,7 @@ from cqs_lsp.graph.digraph import KINDS, Digraph
 from cqs_lsp.graph.links import LinkKind
 from cqs_lsp.graph.nodes import RUNNING_KINDS
 
-Numbers: TypeAlias = NDArray[np.int32]
+type Numbers = NDArray[np.int32]
 UNREACHED = np.iinfo(np.int32).max
 COSTS: dict[LinkKind, int] = {
     "call": 1, "constructor": 1, "property": 1, "fixture": 1, "read": 1, "instance": 1, "part": 1,
@@ -27,7 +26,7 @@ GUESSES: frozenset[LinkKind] = frozenset({"name", "computed", "hook", "string", 
 class Routes:
     """For each vertex that reaches a goal: at what cost, in how many steps, and by which edge."""
 
-    def __init__(self, network: "Network") -> None:
+    def __init__(self, network: Network) -> None:
         self._network = network
         size = network.size
         self.cost: Numbers = np.full(size, UNREACHED, np.int32)
@@ -149,5 +148,7 @@ class Network:
         starts = self._starts[vertices]
         counts = self._starts[vertices + 1] - starts
         before = np.cumsum(counts) - counts
-        edges: Numbers = np.repeat(starts - before, counts) + np.arange(counts.sum())
+        edges: Numbers = np.repeat(starts - before, counts) + np.arange(
+            counts.sum(), dtype=np.int32
+        )
         return edges

@@ -35,7 +35,7 @@ class Declared(NamedTuple):
         return self.definition.name
 
     @property
-    def owner(self) -> "Declared | None":
+    def owner(self) -> Declared | None:
         """The type or extension block that it is a member of."""
         scope = self.facts.scopes[self.definition.scope]
         if scope.kind != "class":

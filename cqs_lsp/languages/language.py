@@ -3,15 +3,13 @@
 import re
 from collections.abc import Callable, Container, Hashable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from cqs_lsp.facts.records import Definition
 from cqs_lsp.text.paths import parent
 
 if TYPE_CHECKING:
     from cqs_lsp.languages.lowering import Lowering
-
-T = TypeVar("T")
 
 
 class Project(Protocol):
@@ -33,7 +31,7 @@ class Project(Protocol):
     def table(self, path: str, parse: Callable[[str], object]) -> dict[str, Any]:
         """A parsed manifest. One that is malformed is empty, and is reported."""
 
-    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+    def remember[T](self, key: Hashable, compute: Callable[[], T]) -> T:
         """Keeps a result until a file comes or goes, or one that was `read` changes."""
 
 
@@ -41,7 +39,7 @@ class Language:
     """The defaults suit a statically typed language; override what differs."""
 
     name: str
-    lowering: "type[Lowering]"
+    lowering: type[Lowering]
     prelude: Path | None = None
     """Built-in types, declared in the language itself. What they lead to counts as outside."""
     prelude_language = ""

@@ -14,7 +14,7 @@ from time import monotonic, sleep
 _WAIT_SECONDS = 0.25
 
 
-def start(initialize: bytes) -> "subprocess.Popen[bytes] | None":
+def start(initialize: bytes) -> subprocess.Popen[bytes] | None:
     with suppress(ValueError, LookupError, TypeError, AttributeError, OSError, RecursionError):
         params = json.loads(initialize)["params"]
         uris = [folder["uri"] for folder in params.get("workspaceFolders") or ()]
@@ -26,7 +26,7 @@ def start(initialize: bytes) -> "subprocess.Popen[bytes] | None":
     return None
 
 
-def await_briefly(surveyor: "subprocess.Popen[bytes]") -> None:
+def await_briefly(surveyor: subprocess.Popen[bytes]) -> None:
     """If it is not done, it nearly is, and walking again would take longer."""
     deadline = monotonic() + _WAIT_SECONDS
     while surveyor.poll() is None and monotonic() < deadline:

@@ -45,7 +45,7 @@ class Protocol(LanguageServerProtocol):
     def receive(self, body: bytes) -> None:
         try:
             data = json.loads(body)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             return self._refuse({"id": None}, types.ErrorCodes.ParseError, "this is not JSON")
         if not isinstance(data, dict) or type(data.get("id", 0)) not in (int, str):
             return self._refuse({"id": None}, types.ErrorCodes.InvalidRequest, _NOT_JSON_RPC)

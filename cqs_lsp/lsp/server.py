@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from itertools import chain
-from typing import Any, BinaryIO, NoReturn, TypeVar
+from typing import Any, BinaryIO, NoReturn
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcContentModified, JsonRpcException, JsonRpcInvalidParams
@@ -23,7 +23,6 @@ from cqs_lsp.api.scheduler import Scheduler
 from cqs_lsp.lsp.protocol import Protocol
 from cqs_lsp.text.paths import path_of_uri
 
-T = TypeVar("T")
 Answer = Callable[[Analysis, Any], Any]
 FEATURES = (
     "lifecycle",
@@ -57,7 +56,7 @@ class Server(LanguageServer):
         analysis.is_served = True
         self.scheduler = Scheduler(analysis, lambda: self._notify_listeners(analysis))
 
-    async def ask(self, question: Callable[[Analysis], T]) -> T:
+    async def ask[T](self, question: Callable[[Analysis], T]) -> T:
         try:
             return await asyncio.wrap_future(self.scheduler.ask(question))
         except UserError as error:

@@ -53,11 +53,11 @@ class Note:
             raise MalformedNote(f"'{first['loc'][0]}': {first['msg']}") from None
 
     @classmethod
-    def new(cls, fields: Mapping[str, Any], body: str) -> "Note":
+    def new(cls, fields: Mapping[str, Any], body: str) -> Note:
         return cls(CommentedMap({"version": FORMAT_VERSION, **fields}), body)
 
     @classmethod
-    def parse(cls, text: str) -> "Note":
+    def parse(cls, text: str) -> Note:
         match = _FRONT_MATTER.match(text)
         if match is None:
             raise MalformedNote("it does not start with front matter between two '---' lines")
@@ -70,7 +70,7 @@ class Note:
             raise MalformedNote("its front matter is not a mapping")
         return cls(front_matter, text[match.end() :])
 
-    def changed(self, fields: Mapping[str, Any], body: str | None) -> "Note":
+    def changed(self, fields: Mapping[str, Any], body: str | None) -> Note:
         front_matter = self.front_matter.copy()
         front_matter.update(fields)
         return Note(front_matter, self.body if body is None else body)

@@ -32,7 +32,7 @@ def properties_of(method: str) -> list[str]:
     return {"get": [plain], "set": [plain, f"is{match[2]}"], "is": [method]}[match[1]]
 
 
-def through_accessor(resolver: "Resolver", receiver: Type, request: Request) -> Binding | None:
+def through_accessor(resolver: Resolver, receiver: Type, request: Request) -> Binding | None:
     """The member that another language declares in its own way."""
     unit = request.unit
 
@@ -64,7 +64,7 @@ def foreign_names(symbol: Symbol) -> Sequence[str]:
     return properties_of(symbol.name) if style == "properties" else accessors_of(symbol.name)
 
 
-def foreign_mentions(resolver: "Resolver", symbol: Symbol) -> Iterator[tuple[Unit, str]]:
+def foreign_mentions(resolver: Resolver, symbol: Symbol) -> Iterator[tuple[Unit, str]]:
     """Each unit that may use a member in the other way, with the name that it would use."""
     style, own = _style_seen_from(symbol), symbol.unit.file.language
     if style == "none" or own is None or not symbol.is_shared:

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from cqs_lsp.resolve.resolver import Resolver
 
 
-def with_associated(resolver: "Resolver", function: Symbol, generics: Generics) -> Generics:
+def with_associated(resolver: Resolver, function: Symbol, generics: Generics) -> Generics:
     """Given `I`, adds `T` for `I: Iterator<Item = T>`, and the trait's own `Item` for `I::Item`."""
     hierarchy = resolver.hierarchy
     found: dict[Symbol, Type] = {}

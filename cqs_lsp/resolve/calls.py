@@ -60,7 +60,7 @@ class Pairing(NamedTuple):
 
 
 class Calls:
-    def __init__(self, resolver: "Resolver") -> None:
+    def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
 
     def targets(self, unit: Unit, call: Expr) -> list[Hit]:

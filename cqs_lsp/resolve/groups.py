@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class Groups:
-    def __init__(self, resolver: "Resolver") -> None:
+    def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
         self._groups: dict[Symbol, tuple[Symbol, ...]] = {}
 

@@ -34,7 +34,7 @@ class Lineage(NamedTuple):
 
 
 class Hierarchy:
-    def __init__(self, resolver: "Resolver") -> None:
+    def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
         self._lineages: dict[Symbol, Lineage] = {}
         self._parts: dict[Symbol, tuple[Symbol, ...]] = {}

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from cqs_lsp.resolve.resolver import Resolver
 
 
-def choose(resolver: "Resolver", hits: list[Hit], on: Instance, request: Request) -> list[Hit]:
+def choose(resolver: Resolver, hits: list[Hit], on: Instance, request: Request) -> list[Hit]:
     """Narrows namesakes by each test in turn, unless it would leave none."""
     unit, call = request.unit, request.call
     around = set(unit.owners(request.scope))
@@ -37,7 +37,7 @@ def choose(resolver: "Resolver", hits: list[Hit], on: Instance, request: Request
     return (call and len(hits) > 1 and resolver.overloads.choose(hits, unit, call)) or hits
 
 
-def reachable(resolver: "Resolver", hits: list[Hit], request: Request) -> list[Hit]:
+def reachable(resolver: Resolver, hits: list[Hit], request: Request) -> list[Hit]:
     """Drops the project's methods on an outside type that has, or may have, its own namesakes."""
     if not hits or not request.unit.language.distinct_extensions or request.traits & x.IMPLICIT:
         return hits
@@ -61,7 +61,7 @@ def _is_grafted(hit: Hit) -> bool:
     return is_builtin or isinstance(on, Outside) or bool(definition.receiver)
 
 
-def _is_in_scope(resolver: "Resolver", member: Symbol, request: Request) -> bool:
+def _is_in_scope(resolver: Resolver, member: Symbol, request: Request) -> bool:
     """Whether the file names the member's trait, or a glob brings it. True for outside traits."""
     trait, unit = member.owner, request.unit
     if trait is not None and trait.definition.kind == "extension":

@@ -22,7 +22,7 @@ _LINKED_KINDS = ("function", "method", "variable", "constant", "field")
 
 
 class Includes:
-    def __init__(self, resolver: "Resolver") -> None:
+    def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
         self._closures: dict[str, dict[str, Unit]] = {}
         self._always_included: dict[str, int] = {}  # how many, at the start of each closure

@@ -44,7 +44,7 @@ _MAX_INDIRECTIONS = 4
 
 
 class Inference:
-    def __init__(self, resolver: "Resolver") -> None:
+    def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
         self._memo = resolver.memo
         self._symbols: dict[Symbol, Type] = {}

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class Levels:
     """For one request. Each level is a binding to all that it holds under the name."""
 
-    def __init__(self, resolver: "Resolver", request: Request, spaces: int) -> None:
+    def __init__(self, resolver: Resolver, request: Request, spaces: int) -> None:
         self._resolver = resolver
         self._request = request
         self._spaces = spaces

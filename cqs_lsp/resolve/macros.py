@@ -16,7 +16,7 @@ _MAX_DEPTH = 12
 
 
 class Macros:
-    def __init__(self, resolver: "Resolver") -> None:
+    def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
         self._expansions: list[Unit] = []  # kept alive: the memo knows tables by their address
 

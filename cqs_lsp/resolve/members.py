@@ -42,7 +42,7 @@ if TYPE_CHECKING:
 
 
 class Members:
-    def __init__(self, resolver: "Resolver") -> None:
+    def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
 
     def find(self, receiver: Type, request: Request) -> Binding:

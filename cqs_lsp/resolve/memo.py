@@ -1,10 +1,8 @@
 """Memoises computations that may depend on themselves."""
 
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import Any
 
-K = TypeVar("K", bound=Hashable)
-V = TypeVar("V")
 MAX_DEPTH = 500
 _NO_CYCLE = MAX_DEPTH + 1
 
@@ -26,7 +24,9 @@ class Memo:
     def is_idle(self) -> bool:
         return not self._active
 
-    def get(self, table: dict[K, V], key: K, stand_in: V, compute: Callable[..., V], *of: Any) -> V:
+    def get[K: Hashable, V](
+        self, table: dict[K, V], key: K, stand_in: V, compute: Callable[..., V], *of: Any
+    ) -> V:
         if key in table:
             return table[key]
         slot, active = (id(table), key), self._active

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def mentions(
-    resolver: "Resolver", symbols: Sequence[Symbol], within: Unit | None = None
+    resolver: Resolver, symbols: Sequence[Symbol], within: Unit | None = None
 ) -> Iterator[tuple[Unit, str]]:
     """Each unit, with a name by which it may use the symbols."""
     targets = set(symbols)
@@ -36,7 +36,7 @@ def mentions(
         yield from foreign_mentions(resolver, symbols[0])
 
 
-def aliases(resolver: "Resolver", unit: Unit, name: str, targets: set[Symbol]) -> list[Symbol]:
+def aliases(resolver: Resolver, unit: Unit, name: str, targets: set[Symbol]) -> list[Symbol]:
     """The imports and exports by which a unit gives the targets, known as `name`, another name."""
     renaming = unit.renaming_imports
     return [
@@ -46,7 +46,7 @@ def aliases(resolver: "Resolver", unit: Unit, name: str, targets: set[Symbol]) -
     ]
 
 
-def _leads_to(resolver: "Resolver", symbol: Symbol, targets: set[Symbol]) -> bool:
+def _leads_to(resolver: Resolver, symbol: Symbol, targets: set[Symbol]) -> bool:
     is_import = symbol.definition.kind == "import"
     return is_import and not targets.isdisjoint(resolver.scopes.imported(symbol).symbols)
 

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 class Modules:
-    def __init__(self, resolver: "Resolver") -> None:
+    def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
         self._units: dict[tuple[str, str], list[Unit]] = {}
         self._namespaces: dict[tuple[str, str, str], list[Symbol]] = {}

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from cqs_lsp.resolve.resolver import Resolver
 
 
-def by_type(resolver: "Resolver", unit: Unit, subject: Type, holds: bool, tested: Type) -> Type:
+def by_type(resolver: Resolver, unit: Unit, subject: Type, holds: bool, tested: Type) -> Type:
     if not is_known(tested):
         return subject
     kept = [
@@ -37,7 +37,7 @@ def by_type(resolver: "Resolver", unit: Unit, subject: Type, holds: bool, tested
 
 
 def by_member(
-    resolver: "Resolver", unit: Unit, subject: Type, holds: bool, name: str, value: Type | None
+    resolver: Resolver, unit: Unit, subject: Type, holds: bool, name: str, value: Type | None
 ) -> Type:
     """The options of a union that have a member, or whose member may equal a literal value."""
     literal = unit.language.literal_type
@@ -59,7 +59,7 @@ def by_member(
     return union(kept) if kept else subject
 
 
-def also(resolver: "Resolver", value: Type, tested: Type) -> Type:
+def also(resolver: Resolver, value: Type, tested: Type) -> Type:
     """A value that has two types: the more derived, or else the members of both."""
     if not is_known(tested):
         return union((value, tested))
@@ -76,7 +76,7 @@ def also(resolver: "Resolver", value: Type, tested: Type) -> Type:
     return union((tested, value))
 
 
-def common(resolver: "Resolver", types: Sequence[Type]) -> Type:
+def common(resolver: Resolver, types: Sequence[Type]) -> Type:
     """The nearest type that all derive from; their union if they share none."""
     hierarchy, either = resolver.hierarchy, union(types)
     first, *others = options_of(either)
@@ -88,7 +88,7 @@ def common(resolver: "Resolver", types: Sequence[Type]) -> Type:
     return either
 
 
-def unwrapped(resolver: "Resolver", subject: Type, wrapper: Type, keeps_others: bool) -> Type:
+def unwrapped(resolver: Resolver, subject: Type, wrapper: Type, keeps_others: bool) -> Type:
     """What each option holds if it is a `wrapper`, as a promise is for `await`."""
 
     def held(option: Type) -> Type:
@@ -100,7 +100,7 @@ def unwrapped(resolver: "Resolver", subject: Type, wrapper: Type, keeps_others: 
     return union(map(held, options_of(subject)))
 
 
-def _is_a(resolver: "Resolver", unit: Unit, option: Type, tested: Type) -> bool:
+def _is_a(resolver: Resolver, unit: Unit, option: Type, tested: Type) -> bool:
     if isinstance(option, Instance) and isinstance(tested, Instance):
         return resolver.hierarchy.as_ancestor(option, tested.symbol) is not None
     if isinstance(option, Function | Signature | Meta):

@@ -44,7 +44,7 @@ IMPOSSIBLE = -1000
 
 
 class Overloads:
-    def __init__(self, resolver: "Resolver") -> None:
+    def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
 
     def choose(self, hits: Sequence[Hit], unit: Unit, call: Expr) -> list[Hit]:

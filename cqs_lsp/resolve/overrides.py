@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 class Overrides:
     """Results may include the prelude's symbols; `unit.is_prelude` tells."""
 
-    def __init__(self, resolver: "Resolver") -> None:
+    def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
         self._subtypes: dict[Symbol, list[Symbol]] = {}
         self._overridden: dict[Symbol, list[Symbol]] = {}

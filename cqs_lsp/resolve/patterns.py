@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 _MAX_POINTER_DEPTH = 6
 
 
-def pointees(resolver: "Resolver", pointer: Type, user: Unit) -> Iterator[Type]:
+def pointees(resolver: Resolver, pointer: Type, user: Unit) -> Iterator[Type]:
     """What a smart pointer leads to, step by step."""
     name = user.language.pointee_member
     for _ in range(_MAX_POINTER_DEPTH if name else 0):
@@ -44,7 +44,7 @@ def whole(type_: Type) -> Type:
     return type_
 
 
-def matched(resolver: "Resolver", unit: Unit, part: Expr, shape: Expr, value: Expr) -> Type:
+def matched(resolver: Resolver, unit: Unit, part: Expr, shape: Expr, value: Expr) -> Type:
     """In `Some(x) = found`, the `T` of the shape `Option<T>` is what the value says."""
     type_ = resolver.type_of(unit, part)
     generic = whole(resolver.type_of(unit, shape))

@@ -47,7 +47,7 @@ class Rater:
     """For one request. `invoke` finds the operator that runs when a value is called."""
 
     def __init__(
-        self, resolver: "Resolver", request: Request, invoke: Callable[[Type], Type | None]
+        self, resolver: Resolver, request: Request, invoke: Callable[[Type], Type | None]
     ) -> None:
         self._resolver, self._request, self._invoke = resolver, request, invoke
         self.is_call = bool(request.call and request.traits & CALLABLE)

@@ -54,7 +54,7 @@ if TYPE_CHECKING:
 class Lookup:
     """One request."""
 
-    def __init__(self, resolver: "Resolver", request: Request) -> None:
+    def __init__(self, resolver: Resolver, request: Request) -> None:
         self._resolver, self._request = resolver, request
         self._spaces = request.traits & ANY
         self._rater = Rater(resolver, request, self._invoke)

@@ -39,7 +39,7 @@ if TYPE_CHECKING:
 
 
 class Scopes:
-    def __init__(self, resolver: "Resolver") -> None:
+    def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
         self._imports: dict[Symbol, Binding] = {}
         self._global_imports: dict[Unit, tuple[list[Symbol], Sequence[str]]] = {}

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 def on_class(
-    resolver: "Resolver", inner: Instance | Super, receiver: Type, request: Request
+    resolver: Resolver, inner: Instance | Super, receiver: Type, request: Request
 ) -> Binding:
     """Each ancestor's own members come before those of the modules that it extends."""
     members, hierarchy = resolver.members, resolver.hierarchy

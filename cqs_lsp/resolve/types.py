@@ -1,14 +1,14 @@
 """The types that inference works with, and the results of lookups."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Final, Literal, TypeAlias
+from typing import Final, Literal
 
 from msgspec import Struct
 
 from cqs_lsp.resolve.units import Symbol
 
 MAX_UNION_OPTIONS = 48
-Generics: TypeAlias = Mapping[Symbol, "Type"]
+type Generics = Mapping[Symbol, Type]
 Certainty = Literal["resolved", "possible", "outside", "unknown"]
 
 

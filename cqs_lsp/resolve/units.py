@@ -23,7 +23,7 @@ _NOWHERE: Mapping[int, list[int]] = {}
 class Use(NamedTuple):
     """A row of `Facts.uses`, spelled out. Hot paths read the row itself."""
 
-    unit: "Unit"
+    unit: Unit
     row: Expr
     form: int
     name: str
@@ -78,7 +78,7 @@ class Unit:
     def __repr__(self) -> str:
         return f"<Unit {self.path}>"
 
-    def symbol(self, index: int) -> "Symbol":
+    def symbol(self, index: int) -> Symbol:
         symbol = self.symbols.get(index)
         if symbol is None:
             symbol = self.symbols[index] = Symbol(self, index)
@@ -97,13 +97,13 @@ class Unit:
             found = self._by_scope[name] = {s: found[s][::-1] for s in reversed(found)}
         return found
 
-    def symbols_in(self, scope: int, name: str) -> list["Symbol"]:
+    def symbols_in(self, scope: int, name: str) -> list[Symbol]:
         return [self.symbol(index) for index in self.by_scope(name).get(scope, ())]
 
-    def symbols_named(self, name: str) -> list["Symbol"]:
+    def symbols_named(self, name: str) -> list[Symbol]:
         return [self.symbol(i) for indexes in self.by_scope(name).values() for i in indexes]
 
-    def constructors(self, scope: int) -> list["Symbol"]:
+    def constructors(self, scope: int) -> list[Symbol]:
         return [self.symbol(index) for index in self._constructors.get(scope, ())]
 
     def use(self, row: Expr) -> Use:
@@ -141,7 +141,7 @@ class Unit:
                     return [use for use in uses if offset <= use.end]
         return []
 
-    def symbols_at(self, offset: int) -> list["Symbol"]:
+    def symbols_at(self, offset: int) -> list[Symbol]:
         """The definitions whose names touch an offset."""
         earliest = offset - _LONGEST_NAME_BYTES
         return [
@@ -151,7 +151,7 @@ class Unit:
             and not definition.flags & ANONYMOUS
         ]
 
-    def owners(self, scope: int) -> Iterator["Symbol"]:
+    def owners(self, scope: int) -> Iterator[Symbol]:
         """The definitions that enclose a scope, innermost first; the file comes last."""
         while scope >= 0:
             if self.scopes[scope].owner >= 0:
@@ -159,7 +159,7 @@ class Unit:
             scope = self.scopes[scope].parent
 
     @cached_property
-    def renaming_imports(self) -> dict[str, list["Symbol"]]:
+    def renaming_imports(self) -> dict[str, list[Symbol]]:
         """Those that give a thing another name, by the name it had; by "" where that is unclear."""
         found: dict[str, list[Symbol]] = {}
         for index, definition in enumerate(self.definitions):
@@ -181,7 +181,7 @@ class Unit:
         return found
 
     @cached_property
-    def deriving(self) -> list["Symbol"]:
+    def deriving(self) -> list[Symbol]:
         """The types and extension blocks that have bases."""
         return [self.symbol(i) for i, definition in enumerate(self.definitions) if definition.bases]
 
@@ -229,7 +229,7 @@ class Symbol:
         return self.unit.scopes[self.definition.scope]
 
     @property
-    def owner(self) -> "Symbol | None":
+    def owner(self) -> Symbol | None:
         """The type or extension block that it is a member of."""
         scope = self.scope
         return self.unit.symbol(scope.owner) if scope.kind == "class" else None
@@ -246,7 +246,7 @@ class Symbol:
         )
 
     @property
-    def parameters(self) -> list["Symbol"]:
+    def parameters(self) -> list[Symbol]:
         return [self.unit.symbol(index) for index in self.definition.parameters]
 
     @property

@@ -44,7 +44,7 @@ class Card(NamedTuple):
         return xxh3_64_intdigest(self.text.encode(), self.tokens)
 
     @property
-    def brief(self) -> "Card":
+    def brief(self) -> Card:
         """What a large project makes do with."""
         return Card(self.text, self.tokens // 2)
 

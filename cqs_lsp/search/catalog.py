@@ -218,7 +218,7 @@ class Catalog:
     def _collect(self, future: Future[list[bytes]], paths: list[str]) -> None:
         try:
             blobs = future.result()
-        except (BrokenExecutor, CancelledError, MemoryError):
+        except BrokenExecutor, CancelledError, MemoryError:
             self._crashes += 1
             if self._crashes > MAX_CRASHES * 2 * self._workers.count:
                 self.problem = "some files are not searched, because indexing them crashed"

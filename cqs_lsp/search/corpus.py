@@ -85,7 +85,8 @@ class Corpus:
     def in_files(self, accepts: Callable[[str, str], bool]) -> Mask:
         """The blocks of the files whose path and relative path pass a test."""
         paths = (path for segment in self._segments for path in segment.paths)
-        accepted: Mask = np.fromiter(map(accepts, paths, self.relative_paths), bool)[self.file]
+        verdicts = map(accepts, paths, self.relative_paths, strict=True)
+        accepted: Mask = np.fromiter(verdicts, bool)[self.file]
         return accepted
 
     def in_zones(self, zones: Collection[Zone]) -> Mask:

@@ -151,8 +151,8 @@ class _Builder:
             self._skipped[len(self.files) - 1] = text.skipped
 
     def segment(self) -> Segment:
-        lengths = np.array([len(field) // 4 for field in self._fields], np.int64)
-        lengths = lengths.reshape(-1, len(FIELDS))
+        counts = np.array([len(field) // 4 for field in self._fields], np.int64)
+        lengths = counts.reshape(-1, len(FIELDS))
         weight, effect, usual = np.array(FIELDS, np.float32).T
         field_weights = (weight / (1 - effect + effect * lengths / usual)).astype(np.float32)
         terms = np.frombuffer(b"".join(self._fields), TERM_TYPE).astype(np.uint64)

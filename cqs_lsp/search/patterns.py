@@ -19,7 +19,7 @@ class BadPattern(ValueError):
     pass
 
 
-def pattern_of(text: str, *, literal: bool, case: Case) -> "Pattern":
+def pattern_of(text: str, *, literal: bool, case: Case) -> Pattern:
     """Smart case ignores case unless the pattern has a capital."""
     letters = text if literal else _ESCAPE.sub("", text)
     ignores_case = case == "insensitive" or (case == "smart" and letters == letters.lower())
@@ -91,7 +91,7 @@ class _Regex(Pattern):
         self._deadline = started + SECONDS_PER_TEXT
         try:
             found = super().spans(text, limit)
-        except (TimeoutError, MemoryError):
+        except TimeoutError, MemoryError:
             self._spent = math.inf
         self._spent += thread_time() - started
         if self._spent > SECONDS_IN_ALL:

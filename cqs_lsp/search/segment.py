@@ -95,7 +95,9 @@ class Segment(Struct, dict=True, eq=False):
 
     @cached_property
     def _inverted(self) -> tuple[NDArray[Any], NDArray[Any], Postings]:
-        postings = Postings(*map(np.frombuffer, self.posting_bytes, ("<i4", "<f2", "u1")))
+        postings = Postings(
+            *map(np.frombuffer, self.posting_bytes, ("<i4", "<f2", "u1"), strict=True)
+        )
         terms = np.frombuffer(self.term_bytes, TERM_TYPE)
         return terms, np.frombuffer(self.offset_bytes, "<i4"), postings
 

@@ -28,7 +28,7 @@ class LineMap:
         self.wide = wide
 
     @classmethod
-    def of(cls, source: bytes) -> "LineMap":
+    def of(cls, source: bytes) -> LineMap:
         lines = source.split(b"\n")
         starts = array("i", accumulate([len(line) + 1 for line in lines], initial=0))
         wide = {} if source.isascii() else {n: t for n, t in enumerate(lines) if not t.isascii()}

@@ -26,7 +26,7 @@ class Configuration:
         self.exclude = [] if self._is_default else self.settings.exclude
 
     @cached_property
-    def settings(self) -> "Settings":
+    def settings(self) -> Settings:
         from cqs_lsp.workspace.settings import checked
 
         return checked(self._origin, self._stored, self._overrides, self.problems)

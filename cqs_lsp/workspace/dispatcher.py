@@ -68,7 +68,7 @@ class Dispatcher:
         self._last_sign = monotonic()
         try:
             return list(zip(batch, future.result(), strict=True))
-        except (BrokenExecutor, CancelledError, MemoryError):
+        except BrokenExecutor, CancelledError, MemoryError:
             if batch == self.suspects[:1]:
                 return [(batch[0], None)]
             self.suspects += batch

@@ -2,12 +2,10 @@
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 from cqs_lsp.text.paths import basename, is_within, parent
 from cqs_lsp.workspace.files import File
-
-T = TypeVar("T")
 
 
 class ProjectLayout:
@@ -57,7 +55,7 @@ class ProjectLayout:
 
         return self.remember(("table", path), read)
 
-    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+    def remember[T](self, key: Hashable, compute: Callable[[], T]) -> T:
         if key not in self._remembered:
             self._remembered[key] = compute()
         remembered: T = self._remembered[key]

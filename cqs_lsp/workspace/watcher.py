@@ -27,7 +27,7 @@ class Watcher:
         self._notify = RustNotify([self._markers, *self.folders], False, False, 0, False, False)
 
     @classmethod
-    def start(cls, folders: Iterable[str]) -> "Watcher | None":
+    def start(cls, folders: Iterable[str]) -> Watcher | None:
         try:
             return cls(folders)
         except (OSError, RuntimeError, ValueError) as error:
@@ -52,7 +52,7 @@ class Watcher:
                 events = self._notify.watch(0, 0, 10, None)
                 if isinstance(events, set):
                     touched.update(path.replace(os.sep, "/") for _, path in events)
-        except (OSError, RuntimeError):
+        except OSError, RuntimeError:
             return None
         self.has_answered = True
         return {path for path in touched if not path.startswith(self._markers)}

@@ -8,14 +8,9 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor, Future
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any
 
-T = TypeVar("T")
 MAX_WORKERS = 8
-
-
-def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Workers:
@@ -25,19 +20,19 @@ class Workers:
     """
 
     def __init__(self, count: int | None = None, niceness: int = 10) -> None:
-        self.count = count or min(core_count(), MAX_WORKERS)
+        self.count = count or min(os.process_cpu_count() or 1, MAX_WORKERS)
         self.can_start = True  # false once the system has refused us processes or semaphores
         self._niceness = niceness
         self._executor: Executor | None = None
 
-    def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
+    def submit[T](self, function: Callable[..., T], *arguments: Any) -> Future[T]:
         try:
             return self._submit(function, *arguments)
         except OSError:
             self.can_start = False
             raise
 
-    def _submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
+    def _submit[T](self, function: Callable[..., T], *arguments: Any) -> Future[T]:
         if self._executor is None:
             from concurrent.futures import ProcessPoolExecutor
             from multiprocessing import get_context

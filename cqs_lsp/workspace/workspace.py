@@ -58,7 +58,7 @@ class Workspace:
         self.revision, self.sole_edit = self.revision + 1, None
 
     @property
-    def settings(self) -> "Settings":
+    def settings(self) -> Settings:
         return self.configuration.settings
 
     # Changes

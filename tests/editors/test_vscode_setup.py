@@ -24,7 +24,7 @@ def test_the_server_is_installed_from_a_confirmed_source_and_never_chosen_by_the
     (project / ".vscode/settings.json").write_text(json.dumps({"cqs-lsp.path": str(planted)}))
 
     environment = new_user(tmp_path)
-    python = tmp_path / "bin/python3"
+    python = tmp_path / "bin/python3.14"
     python.symlink_to(sys.executable)
     # There is no network here, so the installed server borrows our dependencies.
     environment |= {"PIP_NO_DEPS": "1", "PIP_IGNORE_INSTALLED": "1"}

@@ -1,12 +1,12 @@
 """Matches a macro's input against its rules, and writes out the first that fits."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from tree_sitter import Node
 
-Span: TypeAlias = tuple[int, int]
-Captures: TypeAlias = dict[bytes, "Span | list[Captures]"]
+type Span = tuple[int, int]
+type Captures = dict[bytes, Span | list[Captures]]
 """Each metavariable's text; for one in a repetition, the captures of each round."""
 
 _SINGLE = (b"ident", b"tt", b"block")
@@ -36,7 +36,7 @@ class _Repetition(NamedTuple):
     separator: bytes
 
     @staticmethod
-    def of(node: Node, source: bytes) -> "_Repetition":
+    def of(node: Node, source: bytes) -> _Repetition:
         """`$( inner ) separator *`"""
         children = node.children
         start, end = children[1].end_byte, children[-2].start_byte
@@ -88,7 +88,8 @@ def _match_rounds(
 ) -> int:
     repetition, rounds = _Repetition.of(part, source), list[Captures]()
     while at < len(tokens):
-        start, found = at, Captures()
+        start = at
+        found: Captures = {}
         if rounds and repetition.separator:
             if source[slice(*tokens[at].byte_range)] != repetition.separator:
                 break

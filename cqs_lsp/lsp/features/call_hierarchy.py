@@ -41,7 +41,7 @@ def register(server: Server) -> None:
         return _grouped(analysis, "to", ((c.callee, c.use, c.certainty) for c in calls))
 
 
-def _calls(analysis: Analysis) -> "Calls":
+def _calls(analysis: Analysis) -> Calls:
     from cqs_lsp.api.graphs import Graphs
 
     return analysis.derived(Graphs).calls

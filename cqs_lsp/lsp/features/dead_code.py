@@ -91,7 +91,7 @@ def _state(analysis: Analysis) -> object:
     return analysis.workspace.revision, frozenset(analysis.workspace.buffers)
 
 
-def _diagnostic(analysis: Analysis, dead: "Dead") -> Json:
+def _diagnostic(analysis: Analysis, dead: Dead) -> Json:
     described = item(analysis, dead.symbol)
     return {
         "range": described["range"],

@@ -50,7 +50,7 @@ class Lifecycle:
             params = types.ConfigurationParams(items=[types.ConfigurationItem(section="cqs")])
             try:
                 section = next(iter(await self._server.workspace_configuration_async(params)), None)
-            except (JsonRpcException, TypeError):
+            except JsonRpcException, TypeError:
                 return
         else:
             return
@@ -119,6 +119,6 @@ def _is_running(process_id: int) -> bool:
         os.kill(process_id, 0)
     except PermissionError:
         return True
-    except (OSError, OverflowError):
+    except OSError, OverflowError:
         return False
     return True

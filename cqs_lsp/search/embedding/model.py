@@ -37,7 +37,7 @@ class Choice(Struct, frozen=True):
     document_prefix: str
 
     @classmethod
-    def of(cls, settings: Settings) -> "Choice":
+    def of(cls, settings: Settings) -> Choice:
         return cls(
             settings.model, settings.pooling, settings.query_prefix, settings.document_prefix
         )

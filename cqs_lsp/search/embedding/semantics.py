@@ -204,7 +204,8 @@ class Semantics:
             blocks = blocks[
                 ~np.isin(corpus.cards[blocks], np.concatenate([*self._running.values()]))
             ]
-        return blocks[np.argsort(corpus["zone"][blocks], kind="stable")]
+        ordered: Numbers = blocks[np.argsort(corpus["zone"][blocks], kind="stable")]
+        return ordered
 
     def _submit(self, queue: deque[int], is_asked: bool) -> None:
         if is_asked and not self._is_asked and self.device == "cpu":

@@ -9,6 +9,11 @@ import * as vscode from "vscode";
 import which from "which";
 
 const WINDOWS = process.platform === "win32";
+// Not the newest one installed: ONNX Runtime has no build for 3.15 yet.
+const PYTHON_VERSION = "3.14";
+const SYSTEM_PYTHON: Command = WINDOWS ? ["py", `-${PYTHON_VERSION}`] : [`python${PYTHON_VERSION}`];
+
+type Command = [program: string, ...options: string[]];
 
 export class NotInstalled extends Error {}
 
@@ -53,7 +58,7 @@ export class Executable {
     });
     if (!answer) return false;
     const source = expandHome(answer.trim());
-    const detail = `pip will run its build code, and download its dependencies into a new environment at ${this.environment}. This needs Python 3.11 or later.`;
+    const detail = `pip will run its build code, and download its dependencies into a new environment at ${this.environment}. This needs Python ${PYTHON_VERSION}.`;
     const question = `Install cqs-lsp from ${source}?`;
     if (!(await vscode.window.showWarningMessage(question, { modal: true, detail }, "Install")))
       return false;
@@ -64,8 +69,8 @@ export class Executable {
     };
     await vscode.window.withProgress(progress, async () => {
       await vscode.workspace.fs.createDirectory(this.storage);
-      await this.python(WINDOWS ? "py" : "python3", "venv", "--clear", this.environment);
-      await this.python(this.installed("python"), "pip", "install", "--no-input", source);
+      await this.python(SYSTEM_PYTHON, "venv", "--clear", this.environment);
+      await this.python([this.installed("python")], "pip", "install", "--no-input", source);
     });
     return true;
   }
@@ -86,10 +91,10 @@ export class Executable {
     return path.join(this.environment, WINDOWS ? "Scripts" : "bin", program);
   }
 
-  private async python(interpreter: string, ...module: string[]): Promise<void> {
-    this.log.info([interpreter, "-m", ...module].join(" "));
+  private async python([interpreter, ...options]: Command, ...module: string[]): Promise<void> {
+    this.log.info([interpreter, ...options, "-m", ...module].join(" "));
     // `-m` imports from the working directory, which must not be the workspace.
-    const running = promisify(execFile)(interpreter, ["-m", ...module], {
+    const running = promisify(execFile)(interpreter, [...options, "-m", ...module], {
       cwd: this.storage.fsPath,
     });
     running.child.stdout?.on("data", (text: string) => {
