@@ -153,12 +153,30 @@ def test_a_truncated_model(model_folder, shop, monkeypatch):
     assert "check its files" in shop.command("cqs.status", wait=True)["search"]["problem"]
 
 
-def test_cuda_without_a_gpu_is_an_error(model, shop):
+def has_gpu():
     try:
-        open_session(get_example("sigmoid.onnx"), "cuda")
-        pytest.skip("there is a GPU")
+        return bool(open_session(get_example("sigmoid.onnx"), "cuda"))
     except RuntimeError:
-        shop.write({"cqs.toml": "device = 'cuda'"})
+        return False
+
+
+def test_a_gpu_embeds_as_the_cpu_does(model, shop):
+    if not has_gpu():
+        pytest.skip("there is no GPU")
+    cards = [("def add(a, b): return a + b", 128), (RETRY * 30, 192), ("x", 128)]
+    floats = find_model(model.choice, quantized=False)
+    expected = Embedder(floats).documents(cards)
+    assert (Embedder(floats, "cuda").documents(cards) * expected).sum(axis=1).min() > 0.999
+    shop.write({"many.py": "".join(f"def f{n}(): pass\n" for n in range(300))})
+    status = cli(shop, "index")
+    assert (status["device"], status["search"]["pendingVectors"]) == ("cuda", 0)
+    assert cli(shop, "search", RETRY)["results"][0]["name"] == "with_backoff"
+
+
+def test_cuda_without_a_gpu_is_an_error(model, shop):
+    if has_gpu():
+        pytest.skip("there is a GPU")
+    shop.write({"cqs.toml": "device = 'cuda'"})
     with pytest.raises(UserError, match=r"device is 'cuda', but .* set device to 'auto'"):
         shop.command("cqs.search", query=RETRY)
     assert shop.command("cqs.search", query="coupon", mode="keyword")["results"]
