@@ -15,10 +15,13 @@ from cqs_lsp.store.blobs import Store, cache_folder
 from cqs_lsp.text.lines import Encoding
 from cqs_lsp.workspace.workspace import Workspace
 
-STANDING_SERVICES = ("cqs_lsp.api.warming:Warming", "cqs_lsp.api.search_service:SearchService")
+STANDING_SERVICES = (
+    "cqs_lsp.api.warming:Warming",
+    "cqs_lsp.api.search_service:SearchService",
+    "cqs_lsp.api.graph_service:GraphService",
+)
 """Each "module:class" that starts by itself once the files are indexed."""
 MAX_LOADED_USES = 1_200_000  # about 250 MB; Django has 800,000
-_KEPT = object()
 WORKER_POLL_SECONDS = 0.02
 log = logging.getLogger(__name__)
 
@@ -86,14 +89,10 @@ class Analysis:
 
     def shed(self) -> None:
         """Lets go of loaded facts once there are too many. Call it between questions."""
-        if self._resolver.loaded_uses > MAX_LOADED_USES and not self._derived.get(_KEPT):
+        if self._resolver.loaded_uses > MAX_LOADED_USES:
             self._resolver, self._derived = Resolver(self.workspace), {}
             self.workspace.index.unload()
             gc.collect()
-
-    def keep_derived(self) -> None:
-        """What is derived took too long to be shed, so it stays until a file changes."""
-        self._derived[_KEPT] = True
 
     def answer[T](self, question: Callable[[Analysis], T], asked: float = inf) -> T:
         """Runs a question on the files as they are, or were at some time since it was asked."""

@@ -11,8 +11,6 @@ from cqs_lsp.graph.public import PublicApi
 
 if TYPE_CHECKING:
     from cqs_lsp.graph.hooks import Hooks
-    from cqs_lsp.graph.receivers import Receivers
-    from cqs_lsp.graph.routes import Network
 
 
 class Graphs:
@@ -20,37 +18,15 @@ class Graphs:
 
     def __init__(self, analysis: Analysis) -> None:
         self.codebase = Codebase(analysis.resolver, analysis.checkpoint)
-        self._analysis = analysis
         self.links = Links(self.codebase)
         self.calls = Calls(self.codebase, self.links)
         self.api = PublicApi(self.codebase)
-        self._receivers: Receivers | None = None
-        self._network: Network | None = None
 
     @cached_property
     def hooks(self) -> Hooks:
         from cqs_lsp.graph.hooks import Hooks
 
         return Hooks(self.codebase)
-
-    @property
-    def network(self) -> Network:
-        """Of the whole project: the one part that binds every use, and loads numpy."""
-        from cqs_lsp.graph.dependencies import dependencies
-        from cqs_lsp.graph.routes import Network
-
-        if self._network is None:
-            self._network = Network(dependencies(self.codebase, self.links, self.hooks))
-            self._analysis.keep_derived()
-        return self._network
-
-    @property
-    def receivers(self) -> Receivers:
-        from cqs_lsp.graph.receivers import Receivers
-
-        if self._receivers is None:
-            self._receivers = Receivers(self.network, self.hooks)
-        return self._receivers
 
 
 def unread_files(analysis: Analysis) -> list[str]:

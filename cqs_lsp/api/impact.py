@@ -9,13 +9,14 @@ from cqs_lsp.api.analysis import Analysis
 from cqs_lsp.api.arguments import Target
 from cqs_lsp.api.change_sets import ChangeSet, add_differences
 from cqs_lsp.api.git import sources_at
+from cqs_lsp.api.graph_service import GraphService
 from cqs_lsp.api.graphs import Graphs, unread_files
 from cqs_lsp.api.items import Json, item
 from cqs_lsp.api.notes import notes_on
 from cqs_lsp.api.risk import risk
 from cqs_lsp.api.targets import find_target
 from cqs_lsp.graph.reach import Reach
-from cqs_lsp.graph.runs import Runs
+from cqs_lsp.graph.runs import runs_of
 from cqs_lsp.resolve.units import Symbol
 
 LONGEST_WHOLE_LISTS = {"callers": 200, "tests": 2000, "untested": 200}
@@ -47,15 +48,16 @@ class ImpactArguments(Target):
 
 def impact(analysis: Analysis, arguments: ImpactArguments) -> Json:
     changes = _changes(analysis, arguments)
-    receivers = analysis.derived(Graphs).receivers
-    network = receivers.network
-    graph = network.graph
-    reach = Reach(receivers, changes.nodes, changes.orphans, arguments.exhaustive)
-    orphans = {graph.vertex(s): orphan for s, orphan in changes.orphans.items()}
+    receivers = analysis.service(GraphService).current()
+    network, codebase = receivers.network, analysis.derived(Graphs).codebase
+    reach = Reach(
+        receivers, analysis.resolver, changes.nodes, changes.orphans, arguments.exhaustive
+    )
+    orphans = {network.graph.vertex(s): orphan for s, orphan in changes.orphans.items()}
 
     @cache
     def described(vertex: int) -> Json:
-        return item(analysis, graph.symbol(vertex))
+        return item(analysis, reach.symbol(vertex))
 
     def affected(vertex: int) -> Json:
         chain = reach.chain(vertex)
@@ -67,9 +69,9 @@ def impact(analysis: Analysis, arguments: ImpactArguments) -> Json:
         return via[0] | {"depth": len(via) - 1, "certainty": certainty, "via": via}
 
     def test(vertex: int) -> Json:
-        symbol = graph.symbol(vertex)
-        runner = graph.codebase.file(symbol.unit).conventions.runner
-        words, *others = analysis.derived(_runs).of(symbol)
+        symbol = reach.symbol(vertex)
+        runner = codebase.file(symbol.unit).conventions.runner
+        words, *others = runs_of(codebase, network, symbol)
         ran_by = {"id": " ".join(words), "runner": runner, "arguments": words, "alsoRun": others}
         return affected(vertex) | ran_by | {"language": symbol.unit.language.name}
 
@@ -93,20 +95,17 @@ def impact(analysis: Analysis, arguments: ImpactArguments) -> Json:
         "untested": list(map(described, shown["untested"])),
         "totals": {name: len(found) for name, found in whole.items()} | totals,
         "risk": risk(analysis, changes, reach, warnings),
-        "notes": notes_on(analysis, [*changes.symbols, *map(graph.symbol, reach.callers(1))]),
+        "notes": notes_on(analysis, [*changes.symbols, *map(reach.symbol, reach.callers(1))]),
         "warnings": warnings + cuts,
     }
 
 
 def count_tests(analysis: Analysis, symbol: Symbol) -> int:
-    graphs = analysis.derived(Graphs)
-    return len(
-        Reach(graphs.receivers, graphs.codebase.within(graphs.codebase.node_of(symbol))).tests
+    receivers, codebase = (
+        analysis.service(GraphService).current(),
+        analysis.derived(Graphs).codebase,
     )
-
-
-def _runs(analysis: Analysis) -> Runs:
-    return Runs(analysis.derived(Graphs).codebase)
+    return len(Reach(receivers, analysis.resolver, codebase.within(codebase.node_of(symbol))).tests)
 
 
 def _changes(analysis: Analysis, arguments: ImpactArguments) -> ChangeSet:

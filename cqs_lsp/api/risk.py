@@ -22,7 +22,7 @@ def risk(analysis: Analysis, changes: ChangeSet, reach: Reach, warnings: list[st
 
 
 def _findings(analysis: Analysis, changes: ChangeSet, reach: Reach) -> Iterator[tuple[Level, str]]:
-    graph, graphs = reach.network.graph, analysis.derived(Graphs)
+    graphs = analysis.derived(Graphs)
     if changes.other_files:
         yield "unknown", f"Changed, but not followed: {listed(changes.other_files)}"
     if not changes.items:
@@ -39,7 +39,7 @@ def _findings(analysis: Analysis, changes: ChangeSet, reach: Reach) -> Iterator[
     elif not reach.tests:
         yield "unknown", "No caller was found; outside code or reflection may still use it"
     changed = set(reach.changed)
-    if bare := [qualified_name(graph.symbol(v)) for v in reach.untested if v in changed]:
+    if bare := [qualified_name(reach.symbol(v)) for v in reach.untested if v in changed]:
         yield "high" if direct else "medium", f"No test was found to reach {listed(bare)}"
     elif not reach.tests:
         yield "medium", "No test was found to reach the change"

@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field
 from cqs_lsp.api.analysis import Analysis
 from cqs_lsp.api.arguments import Arguments, Target
 from cqs_lsp.api.errors import UserError
+from cqs_lsp.api.graph_service import GraphService
 from cqs_lsp.api.graphs import Graphs, unread_files
 from cqs_lsp.api.items import Json, item
 from cqs_lsp.api.targets import find_target
@@ -26,9 +27,8 @@ class TraceArguments(Arguments):
 def trace(analysis: Analysis, arguments: TraceArguments) -> Json:
     """Likeliest first. Each later path avoids the first step of those before it."""
     ends = _found(analysis, "from", arguments.start), _found(analysis, "to", arguments.end)
-    graphs = analysis.derived(Graphs)
-    codebase, network = graphs.codebase, graphs.network
-    graph = network.graph
+    network = analysis.service(GraphService).current().network
+    codebase, graph = analysis.derived(Graphs).codebase, network.graph
     starts, goals = (
         [graph.vertex(s) for s in codebase.within(codebase.node_of(end))] for end in ends
     )
@@ -39,7 +39,10 @@ def trace(analysis: Analysis, arguments: TraceArguments) -> Json:
         start = next(iter(routes.likeliest(starts)), None)
         if start is None:
             break
-        steps = [item(analysis, graph.symbol(v)) | {"edge": k} for v, k in routes.chain(start)]
+        steps = [
+            item(analysis, graph.symbol(v, analysis.resolver)) | {"edge": k}
+            for v, k in routes.chain(start)
+        ]
         certainty = "possible" if routes.is_guess[start] else "resolved"
         if steps not in [path["steps"] for path in paths]:
             paths.append({"steps": steps, "certainty": certainty})

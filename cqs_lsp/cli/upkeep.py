@@ -4,6 +4,7 @@ import click
 
 from cqs_lsp.api import status as api
 from cqs_lsp.api.analysis import Analysis
+from cqs_lsp.api.graph_service import GraphService
 from cqs_lsp.api.items import Json
 from cqs_lsp.cli import call
 
@@ -19,6 +20,8 @@ def index(root: str, no_embed: bool, as_json: bool) -> None:
         analysis.workspace.index.complete()
         if no_embed:
             return api.report(analysis)
+        if (graph := analysis.service(GraphService)).is_affordable:
+            graph.current()
         return api.status(analysis, api.StatusArguments(wait=True))
 
     call.show("cqs.status", call.ask(root, build, as_json), as_json)

@@ -11,15 +11,21 @@ _GRAMMAR_PACKAGES = ("tree_sitter", "tree_sitter_language_pack", "tree_sitter_c_
 
 
 @cache
-def extractor_version() -> str:
+def code_version(*packages: str) -> str:
     digest = xxh3_64()
     home = os.path.dirname(os.path.dirname(__file__))
-    for package in _SHAPING_PACKAGES:
+    for package in packages:
         for folder, subfolders, names in os.walk(os.path.join(home, package)):
             subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
             for name in sorted(names):
                 with open(os.path.join(folder, name), "rb") as file:
                     digest.update(file.read())
+    return digest.hexdigest()
+
+
+@cache
+def extractor_version() -> str:
+    digest = xxh3_64(code_version(*_SHAPING_PACKAGES).encode())
     # An installer's folder names carry the versions; importlib.metadata costs 30 ms to say so.
     specs = filter(None, map(find_spec, _GRAMMAR_PACKAGES))
     for site in sorted({os.path.dirname(os.path.dirname(spec.origin or "")) for spec in specs}):

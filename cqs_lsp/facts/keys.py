@@ -11,6 +11,8 @@ from cqs_lsp.facts.records import (
 )
 
 _NEVER_SHARED = frozenset({"parameter", "type_parameter", "label", "import"})
+MIXING_KEY = "/"
+"""A type with several bases."""
 
 
 def definition_key(name: str) -> str:
@@ -53,6 +55,8 @@ def summarise(facts: Facts) -> Summary:
     scopes = facts.scopes
     for definition in facts.definitions:
         scope = scopes[definition.scope]
+        if len(definition.bases) > 1:
+            keys.add(MIXING_KEY)
         if definition.receiver:
             keys.add(extension_key(definition.name))
         if definition.kind != "extension" and is_shared(definition, scope):

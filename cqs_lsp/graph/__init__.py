@@ -7,6 +7,7 @@ Terms:
 - A *link* is what one use may run or read, with a kind and a certainty.
 - A *hook* is a member that the language or outside code calls on any instance that it is given.
 - A node's *holder* is what it cannot outlive: its type, or else the node around it.
+- A *sheet* is one file's part of the whole project's graph. The *atlas* holds them all.
 
-Nothing here is stored. It is derived from one resolver, and dropped with it.
+Only sheets are stored. All else is derived from one resolver, and dropped with it.
 """

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Set
 
-from cqs_lsp.facts.keys import definition_key
+from cqs_lsp.facts.keys import MIXING_KEY, definition_key
 from cqs_lsp.facts.records import TYPE_KINDS
 from cqs_lsp.graph.nodes import DATA_KINDS, FileNodes
 from cqs_lsp.languages.conventions import Declared, conventions_for
@@ -113,15 +113,14 @@ class Codebase:
     def is_test(self, symbol: Symbol) -> bool:
         return symbol.index in self.file(symbol.unit).tests
 
-    def may_guess(self, user: FileNodes, symbol: Symbol) -> bool:
+    def is_guessable(self, node: Symbol) -> bool:
         """Whether a name alone leads there. Tests, constructors and special methods run in other
-        ways, and the product reaches a test's code only through objects that the test makes."""
-        file = self.file(symbol.unit)
-        if symbol.index in file.tests or symbol.definition.kind == "constructor":
+        ways."""
+        file = self.file(node.unit)
+        if node.index in file.tests or node.definition.kind in ("constructor", "extension"):
             return False
-        if file.is_test_file and not user.is_test_file:
-            return False
-        return symbol.owner is None or not file.conventions.is_special(file.declared(symbol.index))
+        is_special = node.owner and file.conventions.is_special(file.declared(node.index))
+        return node.is_shared and not is_special
 
     def node_of(self, symbol: Symbol) -> Symbol:
         """Itself, or for a local, a parameter or an import the node around it."""
@@ -152,10 +151,16 @@ class Codebase:
 
     def ancestors(self, type_: Symbol) -> frozenset[Symbol]:
         """Itself included."""
+        self.resolver.note(type_)
         if type_ not in self._ancestors:
             lineage = self.resolver.hierarchy.lineage(type_)
             self._ancestors[type_] = frozenset(ancestor.symbol for ancestor in lineage.ancestors)
         return self._ancestors[type_]
+
+    def bases(self, type_: Symbol) -> list[Symbol]:
+        """Its ancestors in the project, nearest first."""
+        ancestors = self.resolver.hierarchy.lineage(type_).ancestors
+        return [a.symbol for a in ancestors if a.symbol is not type_ and self.is_node(a.symbol)]
 
     def members(self, type_: Symbol) -> Iterator[Symbol]:
         """Its own, in all its parts."""
@@ -181,6 +186,10 @@ class Codebase:
             return [s for s in nested if s.definition.kind not in DATA_KINDS or s.name == node.name]
         return nested
 
+    def kin(self, type_: Symbol) -> frozenset[Symbol]:
+        """The types whose code may run on its instances, or on those of its descendants."""
+        return self.ancestors(type_) | self.mixed_with(type_)
+
     def mixed_with(self, type_: Symbol) -> Set[Symbol]:
         """The unrelated types with which it shares a descendant."""
         if type_ not in self._mixed and not self._knows_all_mixing:
@@ -201,8 +210,11 @@ class Codebase:
         if self._knows_all_mixing:
             return
         mixed: dict[Symbol, set[Symbol]] = {}
-        for file in self.files():
-            for part in file.unit.deriving:
+        index = self.workspace.index
+        index.complete()
+        for unit in self.resolver.units_of(index.holding(MIXING_KEY)):
+            self.checkpoint()
+            for part in unit.deriving:
                 if len(part.definition.bases) > 1 and part.definition.kind in TYPE_KINDS:
                     ancestors = self.ancestors(part)
                     for ancestor in ancestors:

@@ -31,6 +31,7 @@ LinkKind = Literal[
     "set-up",
     "part",
     "entry",  # from a table to what it holds under a key; searches leave these out by default
+    "junction",  # no step of its own: it leads to edges that have a kind
 ]
 CALL_KINDS: frozenset[LinkKind] = frozenset(
     {"call", "constructor", "property", "override", "fixture"}
@@ -48,6 +49,7 @@ class Links:
         self._resolver = codebase.resolver
         self._overriders: dict[tuple[Symbol, Symbol | None], list[Symbol]] = {}
         self._unlike: dict[tuple[str, str, bool], list[Symbol]] = {}
+        self._kin: dict[tuple[str, str], dict[Symbol, list[Symbol]]] = {}
         self._relatives: dict[tuple[Symbol, bool, str], list[Symbol]] = {}
 
     def of(self, unit: Unit, row: Expr) -> list[Link]:
@@ -109,13 +111,24 @@ class Links:
     def in_relatives(self, unit: Unit, row: Expr) -> list[Symbol]:
         """Members that a subclass or a mixin may put before what the receiver's own type has."""
         found: list[Symbol] = []
-        for receiver in self._receivers(unit, row):
-            key = *receiver, unit.names[unit.uses[row + x.USE_NAME]]
-            if key not in self._relatives:
-                named = self._codebase.named(unit.family, key[2])
-                self._relatives[key] = [s for s in named if self._is_relative(s, *receiver)]
-            found += self._relatives[key]
+        for type_, is_super in self._receivers(unit, row):
+            name = unit.names[unit.uses[row + x.USE_NAME]]
+            self._resolver.note((type_, name))
+            kin = self._by_kin(unit.family, name).get(type_, ())
+            if kin and (key := (type_, is_super, name)) not in self._relatives:
+                self._relatives[key] = [s for s in kin if self._is_relative(s, type_, is_super)]
+            found += self._relatives[key] if kin else ()
         return found
+
+    def _by_kin(self, family: str, name: str) -> dict[Symbol, list[Symbol]]:
+        """The members of a name, under each type that theirs derives from or is mixed with."""
+        if (family, name) not in self._kin:
+            codebase, by_kin = self._codebase, dict[Symbol, list[Symbol]]()
+            for member in codebase.named(family, name):
+                for kin in codebase.kin(owner) if (owner := codebase.type_of(member)) else ():
+                    by_kin.setdefault(kin, []).append(member)
+            self._kin[family, name] = by_kin
+        return self._kin[family, name]
 
     def relatives_among(self, unit: Unit, row: Expr, members: list[Symbol]) -> list[Symbol]:
         receivers = list(self._receivers(unit, row))
@@ -152,6 +165,7 @@ class Links:
             return []
         type_ = receiver.symbol if isinstance(receiver, Instance) else None
         key = hit.symbol, type_
+        self._resolver.note((self._codebase.type_of(hit.symbol) or hit.symbol, hit.symbol.name))
         if key not in self._overriders:
             overriders = filter(
                 self._codebase.is_node, self._resolver.overrides.overriders(hit.symbol)

@@ -5,8 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
+from cqs_lsp.graph.affinity import weighted_words
 from cqs_lsp.graph.receivers import Receivers
 from cqs_lsp.graph.routes import UNREACHED, Routes
+from cqs_lsp.resolve.resolver import Resolver
 from cqs_lsp.resolve.units import Symbol
 
 NEAR_CALLERS = 12
@@ -19,12 +21,14 @@ class Reach:
     def __init__(
         self,
         receivers: Receivers,
+        resolver: Resolver,
         changed: Collection[Symbol],
         orphans: Collection[Symbol] = (),
         is_exhaustive: bool = False,
     ) -> None:
         """`orphans` used something that is gone: they are one step from the change."""
         self.network = network = receivers.network
+        self._resolver = resolver
         self.changed = list(dict.fromkeys(map(network.graph.vertex, changed)))
         self._orphans = sorted({*map(network.graph.vertex, orphans)} - {*self.changed})
         self._chains: dict[Routes, dict[int, list[int]]] = {}
@@ -42,6 +46,9 @@ class Reach:
             if (likely := self._is_listed & could_run[network.tests]).any():
                 self._is_listed = likely
 
+    def symbol(self, vertex: int) -> Symbol:
+        return self.network.graph.symbol(vertex, self._resolver)
+
     @cached_property
     def tests(self) -> list[int]:
         """A short chain counts, and so does sharing words with the change and its callers."""
@@ -49,8 +56,9 @@ class Reach:
         costs = routes.cost[network.tests]
         reached = np.flatnonzero(self._is_listed)
         near = routes.likeliest(np.flatnonzero(~network.is_test))[:NEAR_CALLERS]
-        weights = {network.graph.symbol(v): WEIGHT_A_STEP ** int(routes.depth[v]) for v in near}
-        scores = (1 + network.affinity.scores(weights)[reached]) / (costs[reached] + 0.01)
+        weights = {self.symbol(v): WEIGHT_A_STEP ** int(routes.depth[v]) for v in near}
+        affinities = network.affinities(weighted_words(weights))
+        scores = (1 + affinities[reached]) / (costs[reached] + 0.01)
         ranked: list[int] = network.tests[reached][np.argsort(-scores, kind="stable")].tolist()
         return ranked
 

@@ -1,23 +1,23 @@
 """The likeliest chain from every vertex to some chosen ones."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from math import log
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cqs_lsp.facts.records import DECLARATION
-from cqs_lsp.graph.affinity import Affinity
-from cqs_lsp.graph.digraph import KINDS, Digraph
+from cqs_lsp.graph.affinity import TEST_BITS
+from cqs_lsp.graph.digraph import Digraph, Numbers, spread
 from cqs_lsp.graph.links import LinkKind
-from cqs_lsp.graph.nodes import RUNNING_KINDS
+from cqs_lsp.graph.sheets import KINDS
 
-type Numbers = NDArray[np.int32]
 UNREACHED = np.iinfo(np.int32).max
 COSTS: dict[LinkKind, int] = {
     "call": 1, "constructor": 1, "property": 1, "fixture": 1, "read": 1, "instance": 1, "part": 1,
     "reference": 2, "registration": 2, "set-up": 2, "override": 3, "name": 3, "write": 4,
     "hook": 5, "computed": 5, "type": 6, "import": 6, "string": 3, "entry": 9,
+    "junction": 0,
 }  # fmt: skip
 """Roughly, how unlikely it is that an edge is taken when its source runs."""
 GUESSES: frozenset[LinkKind] = frozenset({"name", "computed", "hook", "string", "entry"})
@@ -66,23 +66,17 @@ class Network:
     def __init__(self, graph: Digraph) -> None:
         self.graph = graph
         self.size, self.first_junction = graph.size, graph.first_junction
-        tails, heads = np.frombuffer(graph.tails, np.int32), np.frombuffer(graph.heads, np.int32)
-        order = np.lexsort((tails, heads))
-        self.tails, self.heads = tails[order], heads[order]
-        self.kinds = np.frombuffer(graph.kinds, np.int8)[order]
-        self.is_test = np.zeros(graph.first_junction, np.bool_)
-        self.is_product_function = np.zeros(graph.first_junction, np.bool_)
-        for file in graph.files:
-            base, definitions = graph.bases[file.unit], file.unit.definitions
-            self.is_test[[base + index for index in file.tests]] = True
-            for index in () if file.is_test_file else file.parents:
-                kind, flags = definitions[index].kind, definitions[index].flags
-                self.is_product_function[base + index] = (
-                    kind in RUNNING_KINDS and not flags & DECLARATION
-                )
-        self.is_product_function &= ~self.is_test
+        ends = graph.heads.astype(np.int64) * self.size + graph.tails
+        ends, kinds = np.divmod(np.sort(ends * len(KINDS) + graph.kinds), len(KINDS))
+        is_plainest = np.diff(ends, prepend=-1) != 0
+        heads, tails = np.divmod(ends[is_plainest], self.size)
+        self.tails, self.heads = tails.astype(np.int32), heads.astype(np.int32)
+        self.kinds = kinds[is_plainest].astype(np.int8)
+        self.is_test = graph.flags("test")[: self.first_junction]
+        self.is_product_function = graph.flags("product function")[: self.first_junction]
         self.tests: Numbers = np.flatnonzero(self.is_test).astype(np.int32)
-        self.affinity = Affinity(graph.codebase, map(graph.symbol, self.tests.tolist()))
+        self.is_tested = spread(graph.flags("test"), self.tails, self.heads)
+        self._words = _words_of_tests(graph)
         self.entries = self.kinds == KINDS.index("entry")
         self._starts = np.searchsorted(self.heads, np.arange(self.size + 1)).astype(np.int32)
         self._costs = np.array([COSTS[kind] for kind in KINDS], np.int32)[self.kinds]
@@ -130,19 +124,23 @@ class Network:
             fresh = np.unique(tails[~reached[tails]])
         return reached
 
-    def reachable_from(self, starts: Numbers) -> NDArray[np.bool_]:
-        reached = np.zeros(self.size, np.bool_)
-        reached[starts] = True
-        tails, heads = self.tails, self.heads
-        while (taken := reached[tails]).any():
-            reached[heads[taken]] = True
-            left = ~reached[heads]
-            tails, heads = tails[left], heads[left]
-        return reached
-
     @cached_property
-    def is_tested(self) -> NDArray[np.bool_]:
-        return self.reachable_from(self.tests)
+    def heirs(self) -> dict[int, list[int]]:
+        """For each type, the classes among the tests that derive from it."""
+        heirs: dict[int, list[int]] = {}
+        for ancestor, heir in self.graph.marked("heir").T.tolist():
+            heirs.setdefault(ancestor, []).append(heir)
+        return heirs
+
+    def affinities(self, weights: Mapping[int, float]) -> NDArray[np.float64]:
+        """For each test: the weights of its words, the rarer the more."""
+        scores = np.zeros(len(self.tests))
+        for word, weight in sorted(weights.items()):
+            first = word << TEST_BITS
+            start, end = self._words.searchsorted(np.array([first, first + len(scores)], np.uint64))
+            if start < end:
+                scores[self._words[start:end] - first] += weight * log(len(scores) / (end - start))
+        return scores
 
     def _edges_into(self, vertices: Numbers) -> Numbers:
         starts = self._starts[vertices]
@@ -152,3 +150,12 @@ class Network:
             counts.sum(), dtype=np.int32
         )
         return edges
+
+
+def _words_of_tests(graph: Digraph) -> NDArray[np.uint64]:
+    """In order, with the tests numbered across all files."""
+    counts = [len(drawing.marks.get("test", b"")) // 4 for drawing in graph.drawings]
+    earlier = np.cumsum([0, *counts], dtype=np.uint64)[:-1]
+    words = [drawing.words for drawing in graph.drawings]
+    shifts = np.repeat(earlier, np.array([len(one) // 8 for one in words], np.int64))
+    return np.sort(np.frombuffer(b"".join(words), np.uint64) + shifts)

@@ -3,33 +3,24 @@
 from msgspec.structs import replace
 
 from cqs_lsp.graph.codebase import Codebase
+from cqs_lsp.graph.routes import Network
 from cqs_lsp.resolve.types import name_of
 from cqs_lsp.resolve.units import Symbol
 
 
-class Runs:
-    def __init__(self, codebase: Codebase) -> None:
-        self._codebase = codebase
-        self._heirs: dict[Symbol, list[Symbol]] = {}
-        for file in codebase.files():
-            for type_ in file.unit.deriving if file.is_test_file else ():
-                if type_.definition.kind == "class" and type_.is_shared:
-                    for ancestor in codebase.ancestors(type_) - {type_}:
-                        self._heirs.setdefault(ancestor, []).append(type_)
-
-    def of(self, test: Symbol) -> list[list[str]]:
-        """A mixin or an abstract class is not run itself, and a runner would refuse its name."""
-        codebase, owner = self._codebase, test.owner
-        file = codebase.file(test.unit)
-        runs, heirs = [], self._heirs.get(owner, []) if owner else []
-        for type_ in [owner, *heirs] if owner and heirs else ():
-            declared, lineage = codebase.declared(type_), codebase.resolver.hierarchy.lineage(type_)
-            bases = [name_of(base) for base in (*lineage.ancestors, *lineage.others)]
-            if type_.unit.language is test.unit.language and file.conventions.is_collected(
-                declared, bases
-            ):
-                inherited = replace(test.definition, scope=type_.definition.body)
-                runs.append(
-                    [*file.conventions.test_arguments(declared._replace(definition=inherited))]
-                )
-        return runs or [[*file.conventions.test_arguments(file.declared(test.index))]]
+def runs_of(codebase: Codebase, network: Network, test: Symbol) -> list[list[str]]:
+    """A mixin or an abstract class is not run itself, and a runner would refuse its name."""
+    graph, owner, file = network.graph, test.owner, codebase.file(test.unit)
+    runs, heirs = (
+        [],
+        network.heirs.get(graph.vertex(owner), []) if owner and codebase.is_node(owner) else [],
+    )
+    types = [graph.symbol(heir, codebase.resolver) for heir in heirs]
+    for type_ in [owner, *types] if owner and types else ():
+        declared, lineage = codebase.declared(type_), codebase.resolver.hierarchy.lineage(type_)
+        bases = [name_of(base) for base in (*lineage.ancestors, *lineage.others)]
+        is_collected = file.conventions.is_collected
+        if type_.unit.language is test.unit.language and is_collected(declared, bases):
+            inherited = replace(test.definition, scope=type_.definition.body)
+            runs.append([*file.conventions.test_arguments(declared._replace(definition=inherited))])
+    return runs or [[*file.conventions.test_arguments(file.declared(test.index))]]

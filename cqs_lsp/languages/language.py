@@ -201,6 +201,11 @@ class Language:
         """Where a built-in type is declared, if the project is the standard library itself."""
         return None
 
+    def placement(self, path: str, project: Project) -> Sequence[str]:
+        """All that `is_inside`, `sees_macro` and `builtin_namespace` learn from the project for a
+        file. Its part of the graph is kept while this stays the same."""
+        return ()
+
     def implicit_namespaces(self, path: str, project: Project) -> Sequence[str]:
         """Those that a manifest opens in this file."""
         return ()

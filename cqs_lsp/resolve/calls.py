@@ -16,6 +16,7 @@ from cqs_lsp.facts.records import (
     STATIC,
     VARIADIC,
 )
+from cqs_lsp.resolve.asked import BY_ROLE
 from cqs_lsp.resolve.associated import with_associated
 from cqs_lsp.resolve.patterns import pointees
 from cqs_lsp.resolve.request import Request
@@ -261,6 +262,7 @@ class Calls:
         hierarchy = self._resolver.hierarchy
         if not instance.symbol.unit.language.single_method_interfaces:
             return []
+        self._resolver.note((instance.symbol, BY_ROLE))
         for ancestor in hierarchy.lineage(instance.symbol).ancestors:
             unit, body = ancestor.symbol.unit, ancestor.symbol.definition.body
             if ancestor.symbol.definition.kind != "interface":

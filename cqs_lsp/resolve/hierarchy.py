@@ -96,6 +96,7 @@ class Hierarchy:
         """The extension blocks and extension functions of a name that could reach a unit."""
         if user.language.extensions == "none" or not name:
             return []
+        self._resolver.note(name)
         if user.language.extensions == "file":
             symbols = user.symbols_named(name)
         else:
@@ -145,6 +146,7 @@ class Hierarchy:
         return found
 
     def lineage(self, symbol: Symbol) -> Lineage:
+        self._resolver.note(symbol)
         return self._lineages.get(symbol) or self._resolver.memo.get(
             self._lineages, symbol, Lineage((Instance(symbol),)), self._linearise, symbol
         )

@@ -65,6 +65,7 @@ class Includes:
         return None
 
     def _in_closure(self, user: Unit, name: str) -> dict[str, list[Symbol]]:
+        self._resolver.note(name)
         key = user.path, name
         if key not in self._visible:
             by_namespace = self._visible[key] = {}

@@ -1,6 +1,6 @@
 """Evaluates expressions and definitions to types."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -48,6 +48,10 @@ class Inference:
         self._resolver = resolver
         self._memo = resolver.memo
         self._symbols: dict[Symbol, Type] = {}
+
+    def forget(self, symbols: Iterable[Symbol]) -> None:
+        for symbol in symbols:
+            self._symbols.pop(symbol, None)
 
     def of_expression(self, unit: Unit, expr: Expr) -> Type:
         if not expr:

@@ -6,6 +6,7 @@ from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.records import ASSIGNED, EXPORTED, FUNCTION_KINDS, STATIC, TYPE
 from cqs_lsp.resolve import implementations
 from cqs_lsp.resolve.accessors import through_accessor
+from cqs_lsp.resolve.asked import BY_ROLE
 from cqs_lsp.resolve.overloads import PERHAPS, UNLIKELY
 from cqs_lsp.resolve.patterns import pointees
 from cqs_lsp.resolve.request import Request
@@ -83,6 +84,7 @@ class Members:
         resolver = self._resolver
         if type(type_) is Instance:
             return self._in_instance(type_, receiver, request)
+        resolver.note(request.name)
         match type_:
             case Module():
                 return resolver.modules.member(type_, request)
@@ -135,6 +137,7 @@ class Members:
     ) -> Binding:
         resolver, name = self._resolver, request.name
         hierarchy, language = resolver.hierarchy, request.unit.language
+        resolver.note((instance.symbol, name))
         lineage = hierarchy.lineage(instance.symbol)
         hits: list[Hit] = []
         assigned: list[Hit] = []
@@ -210,6 +213,8 @@ class Members:
         if prelude is None or request.name not in prelude.named:
             return None
         roots = self._resolver.inference.builtins(request.unit, request.unit.language.root_type)
+        for root in roots:
+            self._resolver.note((root, request.name))
         hits = [Hit(symbol, receiver) for root in roots for symbol in _members(root, request)]
         return self._resolver.scopes.settle_hits(hits, request)
 
@@ -288,6 +293,7 @@ class Members:
     def constructors(self, instance: Instance) -> list[Hit]:
         """Those of the nearest type in the lineage that has any."""
         hierarchy = self._resolver.hierarchy
+        self._resolver.note((instance.symbol, BY_ROLE))
         for ancestor in hierarchy.lineage(instance.symbol).ancestors:
             hits = [
                 Hit(constructor, instance, hierarchy.generics_in_part(part, ancestor))

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from cqs_lsp.facts.expressions import Expr
 from cqs_lsp.facts.keys import in_namespace, namespace_key, namespace_member_key
 from cqs_lsp.facts.records import EXPORTED, FILE_LOCAL, NESTED_ONLY, OTHER, TYPE, UNLISTED
+from cqs_lsp.resolve.asked import WHOLE_FILE
 from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.types import (
     OUTSIDE,
@@ -37,6 +38,7 @@ class Modules:
             return self._binding(path, unit) if path else Binding(value=Outside(request.name))
         match self._resolver.type_of(unit, parent):
             case Module(above):
+                self._resolver.note((above, request.name))
                 path = unit.language.submodule(above, request.name, project)
                 return self._binding(path, unit) if path else OUTSIDE  # generated, or compiled
             case Outside(name):
@@ -49,6 +51,7 @@ class Modules:
         return Binding((Hit(first.symbol(0)),) if first else (), Module(path))
 
     def units(self, module: Module, user: Unit) -> list[Unit]:
+        self._resolver.note((module.path, WHOLE_FILE))
         key = module.path, user.family
         if module.scope:
             return list(filter(None, [self._resolver.unit(module.path)]))
@@ -71,6 +74,7 @@ class Modules:
         if module in request.visited:
             return UNBOUND
         resolver = self._resolver
+        resolver.note((module.path, request.name))
         units = self.units(module, request.unit)
         symbols = [
             symbol
@@ -139,6 +143,7 @@ class Modules:
         return None
 
     def namespace_symbols(self, family: str, namespace: str, name: str) -> list[Symbol]:
+        self._resolver.note(name)
         key = family, namespace, name
         if key not in self._namespaces:
             defined = self._resolver.defined(family, namespace_member_key(namespace, name), name)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from cqs_lsp.facts.keys import definition_key
 from cqs_lsp.facts.records import FUNCTION_KINDS, PRIVATE, STATIC, TYPE_KINDS
+from cqs_lsp.resolve.asked import BY_ROLE
 from cqs_lsp.resolve.mentions import mentions
 from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.types import Hit, Instance, Meta
@@ -23,6 +24,10 @@ class Overrides:
         self._overridden: dict[Symbol, list[Symbol]] = {}
         self._overriders: dict[tuple[str, str], dict[Symbol, list[Symbol]]] = {}
         self._required: dict[Symbol, list[Symbol]] = {}
+
+    def forget(self, symbols: Iterable[Symbol]) -> None:
+        for symbol in symbols:
+            self._overridden.pop(symbol, None)
 
     def supertypes(self, symbol: Symbol) -> list[Symbol]:
         """The direct bases, and the interfaces that it fits without naming them."""
@@ -148,6 +153,7 @@ class Overrides:
     def _requirements(self, interface: Symbol) -> list[Symbol]:
         if interface.definition.kind != "interface":
             return []
+        self._resolver.note((interface, BY_ROLE))
         if interface not in self._required:
             is_structural = interface.unit.language.structural_interfaces
             self._required[interface] = self._methods(interface) if is_structural else []
@@ -164,6 +170,7 @@ class Overrides:
         ]
 
     def _members(self, user: Symbol, name: str) -> list[Symbol]:
+        self._resolver.note(name)
         named = self._resolver.defined(user.unit.family, definition_key(name), name)
         return [symbol for symbol in named if symbol.scope.kind == "class"]
 

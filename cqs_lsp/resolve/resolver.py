@@ -1,6 +1,8 @@
 """The resolver's front: one object for one revision of the workspace."""
 
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
 
 from cqs_lsp.facts import expressions as x
@@ -8,6 +10,7 @@ from cqs_lsp.facts.expressions import Expr
 from cqs_lsp.facts.records import STATIC, TYPE, VALUE, Facts
 from cqs_lsp.languages.language import Language
 from cqs_lsp.languages.registry import load
+from cqs_lsp.resolve.asked import Asked
 from cqs_lsp.resolve.calls import Calls
 from cqs_lsp.resolve.groups import Groups
 from cqs_lsp.resolve.hierarchy import Hierarchy
@@ -15,7 +18,7 @@ from cqs_lsp.resolve.includes import Includes
 from cqs_lsp.resolve.inference import Inference
 from cqs_lsp.resolve.macros import Macros
 from cqs_lsp.resolve.members import Members
-from cqs_lsp.resolve.memo import Memo
+from cqs_lsp.resolve.memo import MAX_DEPTH, Memo
 from cqs_lsp.resolve.modules import Modules
 from cqs_lsp.resolve.overloads import Overloads
 from cqs_lsp.resolve.overrides import Overrides
@@ -27,14 +30,18 @@ from cqs_lsp.resolve.units import Symbol, Unit, Use
 from cqs_lsp.workspace.files import File
 from cqs_lsp.workspace.workspace import Workspace
 
+_CALLS_A_LEVEL = 24
+
 
 class Resolver:
     def __init__(self, workspace: Workspace) -> None:
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_DEPTH * _CALLS_A_LEVEL))
         self.workspace = workspace
         self.revision = workspace.revision
         self.carried_edits = 0
         self.loaded_uses = 0
         self.memo = Memo()
+        self.note: Callable[[Asked], None] = _unheard
         self.units: dict[str, Unit | None] = {}
         self._preludes: dict[str, list[Unit]] = {}
         self.scopes = Scopes(self)
@@ -57,6 +64,24 @@ class Resolver:
 
     def type_of(self, unit: Unit, expr: Expr) -> Type:
         return self.inference.of_expression(unit, expr)
+
+    @contextmanager
+    def noting(self, unit: Unit, note: Callable[[Asked], None]) -> Iterator[None]:
+        """Reports what is looked up meanwhile. The unit's memos go first, as they would hide that,
+        and afterwards, as they are most of its size."""
+        self._forget(unit)
+        self.note = note
+        try:
+            yield
+        finally:
+            self.note = _unheard
+            self._forget(unit)
+
+    def _forget(self, unit: Unit) -> None:
+        unit.bindings.clear()
+        unit.types.clear()
+        for part in self.inference, self.overrides:
+            part.forget(unit.symbols.values())
 
     def _bind(self, unit: Unit, use: Expr) -> Binding:
         form, name, at, scope, receiver, call, traits = unit.uses[use : use + x.USE_WIDTH]
@@ -157,6 +182,10 @@ class Resolver:
                 units += self._preludes_of(load(language.builds_on), user)
             self._preludes[language.name] = units
         return self._preludes[language.name]
+
+
+def _unheard(asked: Asked) -> None:
+    pass
 
 
 @cache

@@ -41,6 +41,13 @@ class Store:
     def get(self, kind: str, key: str) -> bytes | None:
         return self.get_many(kind, [key]).get(key)
 
+    def has(self, kind: str, key: str) -> bool:
+        """Without reading the blob, which may yet fail its checksum."""
+        with self._tolerating_faults():
+            query = "SELECT 1 FROM blobs WHERE key = ?"
+            return bool(self._connect().execute(query, [f"{kind}:{key}"]).fetchall())
+        return False
+
     def get_many(self, kind: str, keys: Sequence[str]) -> dict[str, bytes]:
         found = {}
         with self._tolerating_faults():

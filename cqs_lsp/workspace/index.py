@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from itertools import chain
 from time import monotonic
 
 from cqs_lsp.facts.keys import summarise
@@ -87,6 +88,15 @@ class Index:
         if not (any_one and key in definers):
             self._index_holding(family, name)
         return sorted(definers.get(key, ()), key=lambda file: file.path)
+
+    def holding(self, key: str) -> list[File]:
+        """Of the files indexed so far, in any family, by path."""
+        found = (self._definers_of(family).get(key, ()) for family in self._families)
+        return sorted(chain.from_iterable(found), key=lambda file: file.path)
+
+    def key_lines(self, family: str) -> str:
+        """Each key of the files indexed so far, between line ends."""
+        return "\n{}\n".format("\n".join(self._definers_of(family)))
 
     def all_keys(self) -> Iterable[tuple[str, str]]:
         """Every family and key."""

@@ -19,8 +19,8 @@ class Workers:
     The futures that were open when a worker crashed raise `BrokenExecutor`.
     """
 
-    def __init__(self, count: int | None = None, niceness: int = 10) -> None:
-        self.count = count or min(os.process_cpu_count() or 1, MAX_WORKERS)
+    def __init__(self, most: int = MAX_WORKERS, niceness: int = 10) -> None:
+        self.count = min(os.process_cpu_count() or 1, most)
         self.can_start = True  # false once the system has refused us processes or semaphores
         self._niceness = niceness
         self._executor: Executor | None = None

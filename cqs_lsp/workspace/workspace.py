@@ -3,9 +3,9 @@
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import inf
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from cqs_lsp.languages.registry import entry_for_editor_id, entry_for_path
+from cqs_lsp.languages.registry import Entry, entry_for_editor_id, entry_for_path
 from cqs_lsp.store.blobs import Store
 from cqs_lsp.text.paths import (
     as_text,
@@ -27,6 +27,11 @@ if TYPE_CHECKING:
     from cqs_lsp.workspace.settings import Settings
 
 
+class Snapshot(NamedTuple):
+    roots: list[str]
+    files: list[tuple[str, Entry | None, str, bytes | None, str]]  # the fields of each `File`
+
+
 class Workspace:
     def __init__(self, store: Store, checkpoint: Callable[[], None]) -> None:
         self.store = store
@@ -40,6 +45,26 @@ class Workspace:
         self.disk = Disk([], [], [], store)
         self._disk_rules: object = None
         self.configure([], {})
+
+    @classmethod
+    def of_snapshot(cls, store: Store, snapshot: Snapshot) -> Self:
+        """It is never refreshed. Raises if the cache has lost its files."""
+        workspace = cls(store, lambda: None)
+        workspace.roots += snapshot.roots
+        for path, language, digest, buffer, skipped in snapshot.files:
+            file = workspace.files[path] = File(path, language, digest)
+            file.buffer, file.skipped = buffer, skipped
+        files = [file for file in workspace.files.values() if file.language and not file.skipped]
+        workspace.index.add(files)
+        if any(file.summary is None and file.buffer is None for file in files):
+            raise LookupError("the cache lacks some files")
+        workspace.index.complete()
+        return workspace
+
+    def snapshot(self) -> Snapshot:
+        """Once all files are indexed, this gives another process the same ones."""
+        files = [(p, f.language, f.digest, f.buffer, f.skipped) for p, f in self.files.items()]
+        return Snapshot(self.roots, files)
 
     def configure(self, roots: Sequence[str], overrides: Mapping[str, Any]) -> None:
         """`roots` are spelled as the client spells them; the first one's settings apply."""
@@ -180,6 +205,14 @@ class Workspace:
     def is_listed(self, path: str) -> bool:
         """False for an open buffer that is new, ignored or outside: never cache or search those."""
         return path in self.disk
+
+    def has_unsaved_text(self) -> bool:
+        """Or ignored text, in any buffer of a language of ours."""
+        return any(
+            not self.is_listed(path) or read_source(path).source != buffer.source
+            for path, buffer in self.buffers.items()
+            if buffer.language
+        )
 
     def skipped(self) -> list[tuple[str, str]]:
         gaps = [gap for listing in self.disk.listings for gap in listing.gaps()]

@@ -1,5 +1,6 @@
 """Java, and what Kotlin shares with it: packages, conversions and the standard types."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from cqs_lsp.languages.java.declarations import JavaLowering
@@ -16,6 +17,8 @@ _WIDER = {
     "boolean": (),
 }
 BOXES = {name: name.title() for name in _WIDER} | {"char": "Character", "int": "Integer"}
+
+_BUILT_IN = ("Object", "String", "Class")
 
 
 class Java(Language):
@@ -38,8 +41,11 @@ class Java(Language):
     final_types = frozenset({"String", *conversions})
     annotation_marks = (b"@",)
 
+    def placement(self, path: str, project: Project) -> Sequence[str]:
+        return [name for name in _BUILT_IN if self.builtin_namespace(name, project)]
+
     def builtin_namespace(self, name: str, project: Project) -> str | None:
-        if name not in ("Object", "String", "Class"):
+        if name not in _BUILT_IN:
             return None
         paths = project.files_named(f"{name}.java")
         return "java.lang" if any(p.endswith(f"/java/lang/{name}.java") for p in paths) else None

@@ -55,6 +55,9 @@ class Rust(Language):
     def is_inside(self, path: str, module: str, project: Project) -> bool:
         return module in modules.ancestry(path, project)
 
+    def placement(self, path: str, project: Project) -> Sequence[str]:
+        return modules.placement(path, project)
+
     def sees_macro(self, path: str, home: str, macro: Definition, project: Project) -> bool:
         if macro.flags & EXPORTED:
             return modules.can_name_crate_of(path, home, project)

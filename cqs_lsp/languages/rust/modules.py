@@ -6,6 +6,7 @@ be its parent, because every edit to a file that was read here has the layout wo
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from cqs_lsp.languages.language import Project, nearest
 from cqs_lsp.languages.rust import cargo
@@ -83,6 +84,13 @@ def inherits_macros(path: str, home: str, project: Project) -> bool:
         if declarer in ours:
             return True
     return False
+
+
+def placement(path: str, project: Project) -> list[str]:
+    files, manifest = ancestry(path, project), _manifest(path, project)
+    attributes = (_attributes(child, above, project) or "" for child, above in pairwise(files))
+    crates = cargo.crates(manifest, project).items() if manifest else ()
+    return [*files, *(str("macro_use" in one) for one in attributes), *map(repr, crates)]
 
 
 def _manifest(path: str, project: Project) -> str:
