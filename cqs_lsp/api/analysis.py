@@ -26,6 +26,11 @@ WORKER_POLL_SECONDS = 0.02
 log = logging.getLogger(__name__)
 
 
+def collect_garbage() -> None:
+    gc.unfreeze()
+    gc.collect()
+
+
 class Service:
     """State that outlives a question, such as the search index. `Analysis.service` makes one."""
 
@@ -92,7 +97,7 @@ class Analysis:
         if self._resolver.loaded_uses > MAX_LOADED_USES:
             self._resolver, self._derived = Resolver(self.workspace), {}
             self.workspace.index.unload()
-            gc.collect()
+            collect_garbage()
 
     def answer[T](self, question: Callable[[Analysis], T], asked: float = inf) -> T:
         """Runs a question on the files as they are, or were at some time since it was asked."""

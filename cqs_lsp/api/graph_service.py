@@ -7,6 +7,7 @@ from time import monotonic
 from typing import TYPE_CHECKING
 
 from cqs_lsp.api.analysis import Analysis, Service
+from cqs_lsp.api.commands import arguments_of
 from cqs_lsp.extract.version import code_version, extractor_version
 from cqs_lsp.workspace.cached_facts import digest_of
 
@@ -46,8 +47,8 @@ class GraphService(Service):
                 self._is_stored = analysis.workspace.store.has("sheets", self._key())
             others = (service for service in analysis.services.values() if service is not self)
             is_quiet = monotonic() > self._starts and not any(s.progress() for s in others)
-            if self._is_stored or is_quiet:
-                self._open().advance(is_awaited=False)
+            if (self._is_stored or is_quiet) and self._open().advance(is_awaited=False):
+                arguments_of("cqs.impact")  # importing it takes longer than answering it
         return None
 
     def progress(self) -> tuple[str, int, int] | None:

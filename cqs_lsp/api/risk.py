@@ -46,7 +46,7 @@ def _findings(analysis: Analysis, changes: ChangeSet, reach: Reach) -> Iterator[
     if others := len(reach.untested) - len(bare):
         yield "medium", f"No test was found to reach {_count(others, 'affected function')}"
     if reach.tests:
-        is_guess = all(map(reach.is_guess, reach.tests))
+        is_guess = reach.are_all_tests_guesses
         how = ", each through a guessed step" if is_guess else ""
         count = f"{len(reach.tests)} of {_count(len(reach.network.tests), 'test')}"
         yield "medium" if is_guess else "low", f"{count} can reach it{how}"

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from time import monotonic
 
-from cqs_lsp.api.analysis import MAX_LOADED_USES, Analysis, Service
+from cqs_lsp.api.analysis import MAX_LOADED_USES, Analysis, Service, collect_garbage
 from cqs_lsp.facts.records import Facts
 from cqs_lsp.resolve.resolver import Resolver
 
@@ -33,7 +33,7 @@ class Warming(Service):
 
     @staticmethod
     def _warm(resolver: Resolver) -> Iterator[None]:
-        gc.collect()  # earlier resolvers
+        collect_garbage()  # earlier resolvers
         workspace = resolver.workspace
         paths = [path for path, file in workspace.files.items() if file.summary]
         for path in paths if len(paths) <= MAX_FILES else ():
@@ -48,6 +48,7 @@ class Warming(Service):
             yield
             for symbol in unit.deriving:
                 resolver.hierarchy.lineage(symbol)
+        gc.freeze()  # or each full collection would stall a question to look through all this
 
 
 def _share_names(facts: Facts) -> None:

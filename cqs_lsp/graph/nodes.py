@@ -27,13 +27,15 @@ class FileNodes:
         self.conventions = conventions_for(unit.file.language.name)
         self.is_test_file = self.conventions.is_test_file(relative_path)
         self.is_found_by_path = self.conventions.framework_files.search(relative_path) is not None
-        self.parents: dict[int, int] = {}
-        """Each node but the file, outermost first, and the node around it."""
-        self._bounds = array("i")  # where the innermost node changes
-        self._owners = array("i", [0])
-        self._divide()
 
-    def _divide(self) -> None:
+    @cached_property
+    def parents(self) -> dict[int, int]:
+        """Each node but the file, outermost first, and the node around it."""
+        return self._division[0]
+
+    @cached_property
+    def _division(self) -> tuple[dict[int, int], array[int], array[int]]:
+        """Also the offsets at which the innermost node changes, and that node between them."""
         definitions, scopes = self.unit.definitions, self.unit.scopes
         spans = sorted(
             (d.start, -d.end, index)
@@ -41,7 +43,7 @@ class FileNodes:
             if (d.kind in DATA_KINDS and is_shared(d, scopes[d.scope]))
             or (d.kind in _NAMED_NODE_KINDS and (d.name or d.kind == "test"))
         )
-        bounds, owners, parents = self._bounds, self._owners, self.parents
+        bounds, owners, parents = array("i"), array("i", [0]), dict[int, int]()
         open_nodes = [(1 << 31, 0)]  # ends and indexes
         for start, negated_end, index in spans:
             while open_nodes[-1][0] <= start:
@@ -59,17 +61,20 @@ class FileNodes:
         while len(open_nodes) > 1:
             bounds.append(open_nodes.pop()[0])
             owners.append(open_nodes[-1][1])
+        return parents, bounds, owners
 
     def owner_at(self, offset: int) -> int:
-        return self._owners[bisect_right(self._bounds, offset)]
+        _, bounds, owners = self._division
+        return owners[bisect_right(bounds, offset)]
 
     def stretches(self, size: int) -> Iterator[tuple[int, int, int]]:
         """The whole source, as each owner with a start and an end."""
-        return zip(self._owners, [0, *self._bounds], [*self._bounds, size], strict=True)
+        _, bounds, owners = self._division
+        return zip(owners, [0, *bounds], [*bounds, size], strict=True)
 
     def owned_uses(self, wanted: set[int]) -> Iterator[tuple[int, Expr]]:
         """The owner and row of each use of some names, given by their indexes."""
-        uses, bounds, owners = self.unit.uses, self._bounds, self._owners
+        uses, (_, bounds, owners) = self.unit.uses, self._division
         names = uses[x.USE_WIDTH + x.USE_NAME :: x.USE_WIDTH]
         for row, name in zip(self.unit.rows(), names, strict=True):
             if name in wanted:

@@ -55,7 +55,7 @@ class Reach:
         network, routes = self.network, self._test_routes
         costs = routes.cost[network.tests]
         reached = np.flatnonzero(self._is_listed)
-        near = routes.likeliest(np.flatnonzero(~network.is_test))[:NEAR_CALLERS]
+        near = routes.likeliest(np.flatnonzero(~network.is_test), NEAR_CALLERS)
         weights = {self.symbol(v): WEIGHT_A_STEP ** int(routes.depth[v]) for v in near}
         affinities = network.affinities(weighted_words(weights))
         scores = (1 + affinities[reached]) / (costs[reached] + 0.01)
@@ -94,6 +94,10 @@ class Reach:
         for step in reversed(steps):
             chain = known[step] = [step, *chain]
         return chain
+
+    @property
+    def are_all_tests_guesses(self) -> bool:
+        return bool(self._test_routes.is_guess[self.network.tests[self._is_listed]].all())
 
     def is_guess(self, vertex: int) -> bool:
         return bool(self._routes_of(vertex).is_guess[vertex])

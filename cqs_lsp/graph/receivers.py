@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from cqs_lsp.graph.digraph import Flags
-from cqs_lsp.graph.routes import Network
+from cqs_lsp.graph.routes import Network, distinct
 from cqs_lsp.graph.sheets import KINDS
 
 _DISPATCHED = [KINDS.index(kind) for kind in ("override", "name", "string", "computed")]
@@ -24,6 +24,6 @@ class Receivers:
         """For each vertex, whether it passes this test; None if all do."""
         network = self.network
         plainly = network.reaching(goals, self._dispatches)
-        junctions = np.unique(self._needs[network.heads[self._dispatches & plainly[network.heads]]])
+        junctions = distinct(self._needs[network.heads[self._dispatches & plainly[network.heads]]])
         making = network.reaching(junctions, until=self._is_made_unseen)
         return None if (making & self._is_made_unseen).any() else plainly | making

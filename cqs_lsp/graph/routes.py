@@ -12,6 +12,7 @@ from cqs_lsp.graph.digraph import Digraph, Numbers, spread
 from cqs_lsp.graph.links import LinkKind
 from cqs_lsp.graph.sheets import KINDS
 
+type Keys = NDArray[np.int64]
 UNREACHED = np.iinfo(np.int32).max
 COSTS: dict[LinkKind, int] = {
     "call": 1, "constructor": 1, "property": 1, "fixture": 1, "read": 1, "instance": 1, "part": 1,
@@ -21,6 +22,7 @@ COSTS: dict[LinkKind, int] = {
 }  # fmt: skip
 """Roughly, how unlikely it is that an edge is taken when its source runs."""
 GUESSES: frozenset[LinkKind] = frozenset({"name", "computed", "hook", "string", "entry"})
+_RANKS = 2 * max(COSTS.values()) + 2
 
 
 class Routes:
@@ -35,12 +37,13 @@ class Routes:
         self.goal: Numbers = np.full(size, -1, np.int32)
         self.is_guess: NDArray[np.bool_] = np.zeros(size, np.bool_)
 
-    def likeliest(self, vertices: ArrayLike) -> list[int]:
+    def likeliest(self, vertices: ArrayLike, most: int | None = None) -> list[int]:
         """Those of the vertices that reach a goal, cheapest first."""
         given = np.asarray(vertices, np.int32)
         reached = given[self.cost[given] != UNREACHED]
-        order = np.lexsort((self.is_guess[reached], self.cost[reached]))
-        found: list[int] = reached[order].tolist()
+        ranks: Keys = self.cost[reached].astype(np.int64) * 2
+        ranks += self.is_guess[reached]
+        found: list[int] = reached[_order(ranks)[:most]].tolist()
         return found
 
     def step(self, vertex: int) -> tuple[int, LinkKind | None]:
@@ -66,12 +69,16 @@ class Network:
     def __init__(self, graph: Digraph) -> None:
         self.graph = graph
         self.size, self.first_junction = graph.size, graph.first_junction
-        ends = graph.heads.astype(np.int64) * self.size + graph.tails
-        ends, kinds = np.divmod(np.sort(ends * len(KINDS) + graph.kinds), len(KINDS))
-        is_plainest = np.diff(ends, prepend=-1) != 0
-        heads, tails = np.divmod(ends[is_plainest], self.size)
-        self.tails, self.heads = tails.astype(np.int32), heads.astype(np.int32)
-        self.kinds = kinds[is_plainest].astype(np.int8)
+        ends: Keys = graph.heads.astype(np.int64) * self.size
+        ends += graph.tails
+        ends *= len(KINDS)
+        ends += graph.kinds
+        ends.sort()
+        ends = ends[_is_first(ends // len(KINDS))]  # the plainest between two vertices
+        self.kinds = (ends % len(KINDS)).astype(np.int8)
+        ends //= len(KINDS)
+        self.tails: Numbers = (ends % self.size).astype(np.int32)
+        self.heads: Numbers = (ends // self.size).astype(np.int32)
         self.is_test = graph.flags("test")[: self.first_junction]
         self.is_product_function = graph.flags("product function")[: self.first_junction]
         self.tests: Numbers = np.flatnonzero(self.is_test).astype(np.int32)
@@ -81,6 +88,7 @@ class Network:
         self._starts = np.searchsorted(self.heads, np.arange(self.size + 1)).astype(np.int32)
         self._costs = np.array([COSTS[kind] for kind in KINDS], np.int32)[self.kinds]
         self._is_guess = np.array([kind in GUESSES for kind in KINDS])[self.kinds]
+        self._ranks = (2 * self._costs + self._is_guess).astype(np.int8)
 
     def towards(self, goals: Iterable[int], avoided: NDArray[np.bool_] | None = None) -> Routes:
         """Dijkstra's algorithm, taking all the vertices of one cost at once."""
@@ -91,19 +99,22 @@ class Network:
         waiting: dict[int, list[Numbers]] = {0: [first]}
         while waiting:
             level = min(waiting)
-            vertices = np.unique(np.concatenate(waiting.pop(level)))
+            vertices = distinct(np.concatenate(waiting.pop(level)))
             edges = self._edges_into(vertices[cost[vertices] == level])
             edges = edges if avoided is None else edges[~avoided[edges]]
             edges = edges[level + self._costs[edges] < cost[self.tails[edges]]]
-            edges = edges[np.lexsort((self._is_guess[edges], self._costs[edges]))]
-            tails, best = np.unique(self.tails[edges], return_index=True)
-            edges = edges[best]
+            # Each tail takes its cheapest edge, and of those a certain one.
+            ranks: Keys = self.tails[edges].astype(np.int64) * _RANKS
+            ranks += self._ranks[edges]
+            edges = edges[_order(ranks)]
+            edges = edges[_is_first(self.tails[edges])]
+            tails = self.tails[edges]
             heads, costs = self.heads[edges], level + self._costs[edges]
             cost[tails], routes.edge[tails] = costs, edges
             routes.depth[tails] = routes.depth[heads] + (tails < self.first_junction)
             routes.goal[tails] = routes.goal[heads]
             routes.is_guess[tails] = routes.is_guess[heads] | self._is_guess[edges]
-            for reached in np.unique(costs).tolist():
+            for reached in distinct(costs).tolist():
                 waiting.setdefault(reached, []).append(tails[costs == reached])
         return routes
 
@@ -121,7 +132,7 @@ class Network:
                 break
             edges = self._edges_into(fresh)
             tails = self.tails[edges if avoided is None else edges[~avoided[edges]]]
-            fresh = np.unique(tails[~reached[tails]])
+            fresh = distinct(tails[~reached[tails]])
         return reached
 
     @cached_property
@@ -150,6 +161,27 @@ class Network:
             counts.sum(), dtype=np.int32
         )
         return edges
+
+
+def distinct(numbers: Numbers) -> Numbers:
+    """In order. `np.unique` hashes them, which takes ten times as long."""
+    ordered = np.sort(numbers)
+    return ordered[_is_first(ordered)]
+
+
+def _order(keys: Keys) -> Keys:
+    """A stable `np.argsort`, by way of the vectorised `np.sort`."""
+    count = max(len(keys), 1)
+    places: Keys = np.arange(len(keys))
+    places += keys * count
+    places.sort()
+    return places % count
+
+
+def _is_first(ordered: NDArray[np.integer]) -> NDArray[np.bool_]:
+    is_first = np.ones(len(ordered), np.bool_)
+    is_first[1:] = ordered[1:] != ordered[:-1]
+    return is_first
 
 
 def _words_of_tests(graph: Digraph) -> NDArray[np.uint64]:

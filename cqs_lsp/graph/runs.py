@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from cqs_lsp.facts.records import TYPE_KINDS
 from cqs_lsp.graph.codebase import Codebase
 from cqs_lsp.graph.routes import Network
 from cqs_lsp.resolve.types import name_of
@@ -11,11 +12,9 @@ from cqs_lsp.resolve.units import Symbol
 def runs_of(codebase: Codebase, network: Network, test: Symbol) -> list[list[str]]:
     """A mixin or an abstract class is not run itself, and a runner would refuse its name."""
     graph, owner, file = network.graph, test.owner, codebase.file(test.unit)
-    runs, heirs = (
-        [],
-        network.heirs.get(graph.vertex(owner), []) if owner and codebase.is_node(owner) else [],
-    )
-    types = [graph.symbol(heir, codebase.resolver) for heir in heirs]
+    is_class = owner and owner.name and owner.definition.kind in TYPE_KINDS
+    heirs = network.heirs.get(graph.vertex(owner), []) if owner and is_class else []
+    runs, types = [], [graph.symbol(heir, codebase.resolver) for heir in heirs]
     for type_ in [owner, *types] if owner and types else ():
         declared, lineage = codebase.declared(type_), codebase.resolver.hierarchy.lineage(type_)
         bases = [name_of(base) for base in (*lineage.ancestors, *lineage.others)]

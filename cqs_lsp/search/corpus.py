@@ -57,7 +57,9 @@ class Corpus:
         counts = Counter[Catalog]()
         for catalog, shelf in self.shelves:
             blocks = shelf.segment.blocks
-            counts[catalog] += int(np.count_nonzero(blocks["card"][shelf.live[blocks["file"]]]))
+            is_live: Mask = shelf.live[blocks["file"]]  # nested, these take mypy minutes
+            cards: NDArray[np.uint64] = blocks["card"][is_live]
+            counts[catalog] += int(np.count_nonzero(cards))
         return {catalog for catalog, count in counts.items() if count > MANY_CARDS}
 
     @cached_property
