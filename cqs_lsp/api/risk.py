@@ -31,11 +31,11 @@ def _findings(analysis: Analysis, changes: ChangeSet, reach: Reach) -> Iterator[
     if changes.still_used:
         names = [".".join(filter(None, (i["container"], i["name"]))) for i in changes.still_used]
         yield "high", f"Deleted or renamed, but still used: {listed(names)}"
-    direct = len(reach.callers(1))
+    direct = reach.count_callers(1)
     if direct:
         level: Level = "high" if direct >= MANY_CALLERS else "low"
         level = "medium" if SEVERAL_CALLERS <= direct < MANY_CALLERS else level
-        yield level, f"{_count(direct, 'direct caller')}, {len(reach.callers(None))} in all"
+        yield level, f"{_count(direct, 'direct caller')}, {reach.count_callers(None)} in all"
     elif not reach.tests:
         yield "unknown", "No caller was found; outside code or reflection may still use it"
     changed = set(reach.changed)

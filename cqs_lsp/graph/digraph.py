@@ -12,7 +12,7 @@ from cqs_lsp.graph.sheets import KINDS, Drawing, Mark, Pattern, named_junction, 
 from cqs_lsp.resolve.resolver import Resolver
 from cqs_lsp.resolve.units import Symbol
 
-type Numbers = NDArray[np.int32]
+type Numbers = NDArray[np.int64]  # NumPy would widen any narrower index at each use
 type Flags = NDArray[np.bool_]
 _WIDTHS: dict[Mark, int] = {"needs": 2, "heir": 2, "registry": 2, "fills": 2, "entry": 3}
 
@@ -67,7 +67,7 @@ class Digraph:
         distinct, places = np.unique(hashes, return_inverse=True)
         shifts = np.repeat((self._offsets - self._starts)[:-1], np.diff(self._starts))
         nodes = np.arange(self.first_junction)
-        numbers = np.full(len(distinct), -1, np.int32)
+        numbers = np.full(len(distinct), -1)
         numbers[places[nodes + shifts]] = nodes
         self.size = len(distinct)
         numbers[numbers < 0] = np.arange(self.first_junction, self.size)
@@ -92,19 +92,19 @@ class Digraph:
 
     def _add_registered(self) -> None:
         """Whatever uses a registry may run what it holds, unless it only fills it."""
-        contents = np.full(self.size, -1, np.int32)
+        contents = np.full(self.size, -1)
         registries, held = self.marked("registry")
         contents[registries] = held
         uses = np.flatnonzero(contents[self.heads] >= 0)
         fillers, filled = self.marked("fills")
-        pairs = self.tails[uses].astype(np.int64) * self.size + self.heads[uses]
-        uses = uses[~np.isin(pairs, fillers.astype(np.int64) * self.size + filled)]
+        pairs = self.tails[uses] * self.size + self.heads[uses]
+        uses = uses[~np.isin(pairs, fillers * self.size + filled)]
         self._extend(self.tails[uses], contents[self.heads[uses]], KINDS.index("registration"))
 
     def _prune(self) -> None:
         """Most words of strings are nobody's name, and most names are never spelled."""
         is_kept = self._spread(self.tails, self.heads) & self._spread(self.heads, self.tails)
-        renumbered = np.where(is_kept, np.cumsum(is_kept, dtype=np.int32) - 1, -1)
+        renumbered = np.where(is_kept, np.cumsum(is_kept) - 1, -1)
         edges = is_kept[self.tails] & is_kept[self.heads]
         self.tails, self.heads = renumbered[self.tails[edges]], renumbered[self.heads[edges]]
         self.kinds, self._numbers = self.kinds[edges], renumbered[self._numbers]

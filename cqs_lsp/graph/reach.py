@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from cqs_lsp.graph.affinity import weighted_words
+from cqs_lsp.graph.digraph import Numbers
 from cqs_lsp.graph.receivers import Receivers
 from cqs_lsp.graph.routes import UNREACHED, Routes
 from cqs_lsp.resolve.resolver import Resolver
@@ -69,12 +70,19 @@ class Reach:
 
     def callers(self, depth: int | None) -> list[int]:
         """All but tests."""
+        return self._routes.likeliest(self._callers(depth))
+
+    def count_callers(self, depth: int | None) -> int:
+        return len(self._callers(depth))
+
+    def _callers(self, depth: int | None) -> Numbers:
         is_caller = ~self.network.is_test
+        is_caller &= self._routes.cost[: len(is_caller)] != UNREACHED
         is_caller[self.changed] = False
         if depth is not None:
             steps = self._routes.depth + np.isin(self._routes.goal, self._orphans)
             is_caller &= steps[: len(is_caller)] <= depth
-        return self._routes.likeliest(np.flatnonzero(is_caller))
+        return np.flatnonzero(is_caller)
 
     @cached_property
     def untested(self) -> list[int]:

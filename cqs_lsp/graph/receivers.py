@@ -16,7 +16,7 @@ class Receivers:
         self.network = network
         self._is_made_unseen = network.graph.flags("made unseen")
         members, instances = network.graph.marked("needs")
-        self._needs = np.full(network.size, -1, np.int32)  # a member -> its type's junction
+        self._needs = np.full(network.size, -1, np.int64)  # a member -> its type's junction
         self._needs[members] = np.where(self._is_made_unseen[instances], -1, instances)
         self._dispatches = np.isin(network.kinds, _DISPATCHED) & (self._needs[network.heads] >= 0)
 

@@ -12,7 +12,6 @@ from cqs_lsp.graph.digraph import Digraph, Numbers, spread
 from cqs_lsp.graph.links import LinkKind
 from cqs_lsp.graph.sheets import KINDS
 
-type Keys = NDArray[np.int64]
 UNREACHED = np.iinfo(np.int32).max
 COSTS: dict[LinkKind, int] = {
     "call": 1, "constructor": 1, "property": 1, "fixture": 1, "read": 1, "instance": 1, "part": 1,
@@ -31,17 +30,17 @@ class Routes:
     def __init__(self, network: Network) -> None:
         self._network = network
         size = network.size
-        self.cost: Numbers = np.full(size, UNREACHED, np.int32)
-        self.depth: Numbers = np.zeros(size, np.int32)  # junctions do not count
-        self.edge: Numbers = np.full(size, -1, np.int32)
-        self.goal: Numbers = np.full(size, -1, np.int32)
+        self.cost: Numbers = np.full(size, UNREACHED, np.int64)
+        self.depth: Numbers = np.zeros(size, np.int64)  # junctions do not count
+        self.edge: Numbers = np.full(size, -1, np.int64)
+        self.goal: Numbers = np.full(size, -1, np.int64)
         self.is_guess: NDArray[np.bool_] = np.zeros(size, np.bool_)
 
     def likeliest(self, vertices: ArrayLike, most: int | None = None) -> list[int]:
         """Those of the vertices that reach a goal, cheapest first."""
-        given = np.asarray(vertices, np.int32)
+        given = np.asarray(vertices, np.int64)
         reached = given[self.cost[given] != UNREACHED]
-        ranks: Keys = self.cost[reached].astype(np.int64) * 2
+        ranks: Numbers = self.cost[reached] * 2
         ranks += self.is_guess[reached]
         found: list[int] = reached[_order(ranks)[:most]].tolist()
         return found
@@ -69,7 +68,7 @@ class Network:
     def __init__(self, graph: Digraph) -> None:
         self.graph = graph
         self.size, self.first_junction = graph.size, graph.first_junction
-        ends: Keys = graph.heads.astype(np.int64) * self.size
+        ends: Numbers = graph.heads * self.size
         ends += graph.tails
         ends *= len(KINDS)
         ends += graph.kinds
@@ -77,16 +76,16 @@ class Network:
         ends = ends[_is_first(ends // len(KINDS))]  # the plainest between two vertices
         self.kinds = (ends % len(KINDS)).astype(np.int8)
         ends //= len(KINDS)
-        self.tails: Numbers = (ends % self.size).astype(np.int32)
-        self.heads: Numbers = (ends // self.size).astype(np.int32)
+        self.tails: Numbers = ends % self.size
+        self.heads: Numbers = ends // self.size
         self.is_test = graph.flags("test")[: self.first_junction]
         self.is_product_function = graph.flags("product function")[: self.first_junction]
-        self.tests: Numbers = np.flatnonzero(self.is_test).astype(np.int32)
+        self.tests: Numbers = np.flatnonzero(self.is_test)
         self.is_tested = spread(graph.flags("test"), self.tails, self.heads)
         self._words = _words_of_tests(graph)
         self.entries = self.kinds == KINDS.index("entry")
-        self._starts = np.searchsorted(self.heads, np.arange(self.size + 1)).astype(np.int32)
-        self._costs = np.array([COSTS[kind] for kind in KINDS], np.int32)[self.kinds]
+        self._starts = np.searchsorted(self.heads, np.arange(self.size + 1))
+        self._costs = np.array([COSTS[kind] for kind in KINDS], np.int64)[self.kinds]
         self._is_guess = np.array([kind in GUESSES for kind in KINDS])[self.kinds]
         self._ranks = (2 * self._costs + self._is_guess).astype(np.int8)
 
@@ -94,7 +93,7 @@ class Network:
         """Dijkstra's algorithm, taking all the vertices of one cost at once."""
         routes = Routes(self)
         cost = routes.cost
-        first = np.fromiter(goals, np.int32)
+        first = np.fromiter(goals, np.int64)
         cost[first], routes.goal[first] = 0, first
         waiting: dict[int, list[Numbers]] = {0: [first]}
         while waiting:
@@ -104,7 +103,7 @@ class Network:
             edges = edges if avoided is None else edges[~avoided[edges]]
             edges = edges[level + self._costs[edges] < cost[self.tails[edges]]]
             # Each tail takes its cheapest edge, and of those a certain one.
-            ranks: Keys = self.tails[edges].astype(np.int64) * _RANKS
+            ranks: Numbers = self.tails[edges] * _RANKS
             ranks += self._ranks[edges]
             edges = edges[_order(ranks)]
             edges = edges[_is_first(self.tails[edges])]
@@ -125,7 +124,7 @@ class Network:
         until: NDArray[np.bool_] | None = None,
     ) -> NDArray[np.bool_]:
         """For each vertex, whether it has a way to a goal. Gives up once one in `until` has."""
-        reached, fresh = np.zeros(self.size, np.bool_), np.asarray(goals, np.int32)
+        reached, fresh = np.zeros(self.size, np.bool_), np.asarray(goals, np.int64)
         while len(fresh):
             reached[fresh] = True
             if until is not None and until[fresh].any():
@@ -157,9 +156,7 @@ class Network:
         starts = self._starts[vertices]
         counts = self._starts[vertices + 1] - starts
         before = np.cumsum(counts) - counts
-        edges: Numbers = np.repeat(starts - before, counts) + np.arange(
-            counts.sum(), dtype=np.int32
-        )
+        edges: Numbers = np.repeat(starts - before, counts) + np.arange(counts.sum())
         return edges
 
 
@@ -169,10 +166,10 @@ def distinct(numbers: Numbers) -> Numbers:
     return ordered[_is_first(ordered)]
 
 
-def _order(keys: Keys) -> Keys:
+def _order(keys: Numbers) -> Numbers:
     """A stable `np.argsort`, by way of the vectorised `np.sort`."""
     count = max(len(keys), 1)
-    places: Keys = np.arange(len(keys))
+    places: Numbers = np.arange(len(keys))
     places += keys * count
     places.sort()
     return places % count
