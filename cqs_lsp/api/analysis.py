@@ -3,6 +3,7 @@
 import gc
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from importlib import import_module
 from math import inf
 from pathlib import Path
@@ -13,6 +14,7 @@ from cqs_lsp.resolve.edits import carry_over
 from cqs_lsp.resolve.resolver import Resolver
 from cqs_lsp.store.blobs import Store, cache_folder
 from cqs_lsp.text.lines import Encoding
+from cqs_lsp.workspace.index import Outdated
 from cqs_lsp.workspace.workspace import Workspace
 
 STANDING_SERVICES = (
@@ -21,7 +23,7 @@ STANDING_SERVICES = (
     "cqs_lsp.api.graph_service:GraphService",
 )
 """Each "module:class" that starts by itself once the files are indexed."""
-MAX_LOADED_USES = 1_200_000  # about 250 MB; Django has 800,000
+MAX_RESOLVED_USES = 2_000_000  # a unit that sleeps keeps its symbols
 WORKER_POLL_SECONDS = 0.02
 log = logging.getLogger(__name__)
 
@@ -90,23 +92,24 @@ class Analysis:
         if self._resolver.revision != self.workspace.revision:
             self._derived = {}
             if not carry_over(self._resolver):
-                self._resolver = Resolver(self.workspace)
+                self._resolver = Resolver(self.workspace, is_frugal=self.is_served)
 
     def shed(self) -> None:
-        """Lets go of loaded facts once there are too many. Call it between questions."""
-        if self._resolver.loaded_uses > MAX_LOADED_USES:
-            self._resolver, self._derived = Resolver(self.workspace), {}
-            self.workspace.index.unload()
+        """Lets go of what has been loaded once it is too much. Call it between questions."""
+        if self._resolver.loaded_uses > MAX_RESOLVED_USES:
+            self._resolver, self._derived = Resolver(self.workspace, is_frugal=True), {}
             collect_garbage()
 
     def answer[T](self, question: Callable[[Analysis], T], asked: float = inf) -> T:
         """Runs a question on the files as they are, or were at some time since it was asked."""
-        for time in asked, inf, inf:
+        for time in asked, inf:
             self.refresh(time)
-            result = question(self)
-            if not self.workspace.index.outdated:  # no file changed under it
-                break
-        return result
+            with suppress(Outdated):
+                result = question(self)
+                if not self.workspace.index.outdated:  # no file changed under it
+                    return result
+        self.refresh()
+        return question(self)
 
     def derived[T](self, make: Callable[[Analysis], T]) -> T:
         """What `make` returns, kept until a file changes."""

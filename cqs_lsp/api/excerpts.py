@@ -8,7 +8,7 @@ from cqs_lsp.api.analysis import Analysis
 from cqs_lsp.api.items import Json
 from cqs_lsp.facts.records import FUNCTION_KINDS
 from cqs_lsp.languages.outlines import Outlined
-from cqs_lsp.search.outline import VALUE_KINDS, facts_of, outline
+from cqs_lsp.search.outline import VALUE_KINDS, outline
 from cqs_lsp.text.lines import LineMap, Range
 from cqs_lsp.text.paths import basename
 from cqs_lsp.workspace.workspace import Workspace
@@ -33,7 +33,9 @@ class Page:
         return self.entries(bool)
 
     def entries(self, named: Callable[[str], bool]) -> list[Outlined]:
-        return outline(self.file, facts_of(self._workspace, self.file), self.source, named)
+        return outline(
+            self.file, self._workspace.index.passing_facts(self.file), self.source, named
+        )
 
     @property
     def uri(self) -> str:

@@ -4,7 +4,7 @@ This module loads in every server, so it imports nothing of the graph before the
 """
 
 from time import monotonic
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from cqs_lsp.api.analysis import Analysis, Service
 from cqs_lsp.api.commands import arguments_of
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from cqs_lsp.graph.receivers import Receivers
 
 UNASKED_DELAY_SECONDS = 30  # before a first build; the editor and other servers are starting too
-MOST_FILES_UNASKED = 5000
 
 
 class GraphService(Service):
@@ -29,7 +28,8 @@ class GraphService(Service):
     @property
     def is_affordable(self) -> bool:
         """Whether to make the graph before anyone has asked for it."""
-        return 0 < self.analysis.workspace.index.indexed <= MOST_FILES_UNASKED
+        index = self.analysis.workspace.index
+        return index.indexed > 0 and not index.is_huge
 
     def current(self) -> Receivers:
         atlas = self._open()
@@ -50,6 +50,9 @@ class GraphService(Service):
             if (self._is_stored or is_quiet) and self._open().advance(is_awaited=False):
                 arguments_of("cqs.impact")  # importing it takes longer than answering it
         return None
+
+    def status(self) -> dict[str, Any]:
+        return {"linked": self._atlas.drawn if self._atlas else 0}
 
     def progress(self) -> tuple[str, int, int] | None:
         counts = self._atlas and self._atlas.progress()

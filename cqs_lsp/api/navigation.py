@@ -1,6 +1,6 @@
 """From a word to places: definitions, references, implementations and type hierarchy."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from cqs_lsp.api.analysis import Analysis
 from cqs_lsp.api.items import Json, location, name_location
@@ -61,8 +61,8 @@ def implementation(analysis: Analysis, meaning: Meaning) -> list[Json]:
     return definition(analysis, Meaning(found, "resolved") if found else meaning)
 
 
-def references(analysis: Analysis, meaning: Meaning, with_declarations: bool) -> list[Json]:
-    return [location(analysis, *site) for site in _sites(analysis, meaning, with_declarations)]
+def references(analysis: Analysis, meaning: Meaning, with_declarations: bool) -> Iterator[Json]:
+    return (location(analysis, *site) for site in _sites(analysis, meaning, with_declarations))
 
 
 def highlights(analysis: Analysis, unit: Unit, meaning: Meaning) -> list[Json]:

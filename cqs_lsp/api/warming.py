@@ -5,12 +5,11 @@ import sys
 from collections.abc import Iterator
 from time import monotonic
 
-from cqs_lsp.api.analysis import MAX_LOADED_USES, Analysis, Service, collect_garbage
+from cqs_lsp.api.analysis import Analysis, Service, collect_garbage
 from cqs_lsp.facts.records import Facts
-from cqs_lsp.resolve.resolver import Resolver
+from cqs_lsp.resolve.resolver import MOST_USES, Resolver
 
-MAX_FILES = 5000
-MAX_WARMED_USES = MAX_LOADED_USES * 3 // 4
+MAX_WARMED_USES = MOST_USES * 9 // 10
 QUIET_SECONDS = 5  # after an edit, since the next one would undo the work
 STEP_SECONDS = 0.002
 
@@ -36,7 +35,11 @@ class Warming(Service):
         collect_garbage()  # earlier resolvers
         workspace = resolver.workspace
         paths = [path for path, file in workspace.files.items() if file.summary]
-        for path in paths if len(paths) <= MAX_FILES else ():
+        for path in {workspace.files[path].language: path for path in paths}.values():
+            if unit := resolver.unit(path):
+                resolver.preludes(unit)
+                yield
+        for path in () if workspace.index.is_huge else paths:
             if resolver.loaded_uses > MAX_WARMED_USES:
                 return
             file = workspace.files.get(path)

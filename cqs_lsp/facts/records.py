@@ -4,7 +4,7 @@ from typing import Final, Literal
 
 from msgspec import Struct
 
-from cqs_lsp.facts.expressions import Expr
+from cqs_lsp.facts.expressions import USE_WIDTH, Expr
 
 Kind = Literal[
     "module",  # a file (definition 0), or a module that a file declares
@@ -125,6 +125,10 @@ class Facts(Struct, array_like=True, gc=False):
     expressions: bytes
     line_starts: bytes
     wide_lines: dict[int, bytes]
+
+
+def use_count(facts: Facts) -> int:
+    return len(facts.uses) // (4 * USE_WIDTH)
 
 
 class Summary(Struct, array_like=True, gc=False):

@@ -135,7 +135,7 @@ class Codebase:
         """The nodes of a name that are not local to a function."""
         key = family, name
         if key not in self._named:
-            defined = self.resolver.defined(family, definition_key(name), name)
+            defined = self.resolver.each_defined(family, definition_key(name), name)
             self._named[key] = [
                 s
                 for s in defined

@@ -48,10 +48,11 @@ def unrecorded(codebase: Codebase, names: Collection[str]) -> Iterator[tuple[str
         source = workspace.source(file)
         if len(wanted) == 1 and min(wanted) not in source:
             continue
-        words = source.translate(_WORD_BYTES)
-        if found := wanted.intersection(words.split()):
+        words = b" %b " % source.translate(_WORD_BYTES)
+        is_one = len(wanted) == 1 and b" %b " % min(wanted) in words
+        if found := wanted if is_one else wanted.intersection(words.split()):
             if unit := codebase.resolver.unit(path):
-                places = _in_source(codebase.file(unit), source, b" %b " % words, found)
+                places = _in_source(codebase.file(unit), source, words, found)
                 yield from ((name, file, at) for name, at in places)
             else:
                 yield from ((name.decode(), file, 0) for name in found)

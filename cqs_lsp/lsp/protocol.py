@@ -3,8 +3,10 @@
 import inspect
 import json
 import logging
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future
-from typing import Any
+from itertools import batched
+from typing import Any, Self
 
 from cattrs import transform_error
 from lsprotocol import types
@@ -17,6 +19,7 @@ _BUFFER_METHODS = (
     types.TEXT_DOCUMENT_DID_CHANGE,
     types.TEXT_DOCUMENT_DID_CLOSE,
 )
+_ITEMS_AT_ONCE = 1000
 _NOT_JSON_RPC = "this is no JSON-RPC 2.0 message"
 log = logging.getLogger(__name__)
 
@@ -25,6 +28,18 @@ def is_fault(record: logging.LogRecord) -> bool:
     """pygls also logs each refusal, and each cancellation that came too late."""
     error = record.exc_info[1] if record.exc_info else None
     return not isinstance(error, JsonRpcException) and "Cancel notification" not in record.msg
+
+
+class Encoded(bytes):
+    """A result that is JSON already. A long list takes a fifth of the memory so."""
+
+    @classmethod
+    def array(cls, items: Iterable[object], checkpoint: Callable[[], None]) -> Self:
+        parts = []
+        for batch in batched(items, _ITEMS_AT_ONCE, strict=False):
+            checkpoint()
+            parts.append(json.dumps(batch, separators=(",", ":"))[1:-1].encode())
+        return cls(b"[%b]" % b",".join(parts))
 
 
 class Protocol(LanguageServerProtocol):
@@ -95,7 +110,11 @@ class Protocol(LanguageServerProtocol):
         self, msg_id: MsgId, result: Any = None, error: types.ResponseError | None = None
     ) -> None:
         """Results are plain data already; converting them again would triple their cost."""
-        if error is None:
+        if isinstance(result, Encoded) and self.writer is not None:
+            head = b'{"jsonrpc":"2.0","id":%b,"result":' % json.dumps(msg_id).encode()
+            length = len(head) + len(result) + 1
+            self.writer.write(b"Content-Length: %d\r\n\r\n%b%b}" % (length, head, result))
+        elif error is None:
             self._send_data({"jsonrpc": self.VERSION, "id": msg_id, "result": result})
         else:
             super()._send_response(msg_id, result, error)

@@ -1,7 +1,7 @@
 """Uses of a name that resolving cannot see: in strings, computed, or by outside code."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 
 from cqs_lsp.facts import expressions as x
@@ -17,6 +17,8 @@ from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.resolver import Resolver
 from cqs_lsp.resolve.units import Symbol, Unit
 
+_FEW_WORDS = 10
+
 
 def spelled_in_strings(
     resolver: Resolver, symbol: Symbol, checkpoint: Callable[[], None]
@@ -24,7 +26,7 @@ def spelled_in_strings(
     """Strings that are the name or a path to it, as reflection takes them, or that hold code."""
     name = re.escape(symbol.name.encode())
     whole = re.compile(symbol.unit.language.name_literal.replace(b"NAME", name))
-    for unit, source in _sources_holding(resolver, symbol, whole, checkpoint):
+    for unit, source in _sources_holding(resolver, symbol, [symbol.name], whole, checkpoint):
         yield from (Site(unit, *match.span(1)) for match in whole.finditer(source))
     codebase = Codebase(resolver, checkpoint)
     for _, file, at in unrecorded(codebase, [symbol.name] if symbol.owner else []):
@@ -78,9 +80,10 @@ def _computed(resolver: Resolver, symbol: Symbol, checkpoint: Callable[[], None]
     if symbol.definition.kind in TYPE_KINDS:
         keys = (key for _, key in resolver.workspace.index.all_keys() if key.isidentifier())
         prefixes |= {key[: -len(name)] for key in keys if key.lower().endswith(name.lower())}
-    if options := "|".join(re.escape(prefix) for prefix in prefixes if len(prefix) > 1):
+    prefixes = {prefix for prefix in prefixes if len(prefix) > 1}
+    if options := "|".join(map(re.escape, prefixes)):
         built = re.compile(rb"""["'`](%s)(?:["'`]\s*[+.]|[{%%]|[$#]\{)""" % options.encode())
-        for unit, source in _sources_holding(resolver, symbol, built, checkpoint):
+        for unit, source in _sources_holding(resolver, symbol, prefixes, built, checkpoint):
             for match in islice(built.finditer(source), 1):
                 place = place_of(resolver, unit, match.start())
                 yield f"{place} computes names that start with '{match[1].decode()}'"
@@ -133,12 +136,18 @@ def _unindexed(resolver: Resolver, symbol: Symbol) -> Iterator[tuple[str, str]]:
 
 
 def _sources_holding(
-    resolver: Resolver, symbol: Symbol, pattern: re.Pattern[bytes], checkpoint: Callable[[], None]
+    resolver: Resolver,
+    symbol: Symbol,
+    words: Iterable[str],
+    pattern: re.Pattern[bytes],
+    checkpoint: Callable[[], None],
 ) -> Iterator[tuple[Unit, bytes]]:
-    workspace = resolver.workspace
+    """Each match holds one of the words, which are far quicker to look for."""
+    workspace, needles = resolver.workspace, [word.encode() for word in words]
     for path, file in sorted(workspace.files.items()):
         if file.language and file.language.family == symbol.unit.family:
             checkpoint()
             source = workspace.source(file)
-            if pattern.search(source) and (unit := resolver.unit(path)):
+            may_match = len(needles) > _FEW_WORDS or any(word in source for word in needles)
+            if may_match and pattern.search(source) and (unit := resolver.unit(path)):
                 yield unit, source

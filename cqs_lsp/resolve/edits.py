@@ -12,7 +12,7 @@ from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.records import FUNCTION_KINDS, Definition, Facts
 from cqs_lsp.resolve.overrides import Overrides
 from cqs_lsp.resolve.resolver import Resolver
-from cqs_lsp.resolve.units import Unit
+from cqs_lsp.resolve.units import SleepingUnit, Unit
 from cqs_lsp.workspace.files import File
 
 MAX_CARRIED_EDITS = 200  # each leaves some unreachable memos behind
@@ -27,7 +27,7 @@ def carry_over(resolver: Resolver) -> bool:
     unit, facts = resolver.units.get(new.path), workspace.index.facts(new)
     if unit is None or facts is None or resolver.carried_edits >= MAX_CARRIED_EDITS:
         return False
-    if _keys(old) != _keys(new):
+    if isinstance(unit, SleepingUnit) or _keys(old) != _keys(new):
         return False
     if _has_same_shape(unit.facts, facts):
         moved = {index: index for index in unit.symbols}

@@ -169,10 +169,10 @@ class Overrides:
             if definition.scope == part.definition.body and definition.kind == "method"
         ]
 
-    def _members(self, user: Symbol, name: str) -> list[Symbol]:
+    def _members(self, user: Symbol, name: str) -> Iterable[Symbol]:
         self._resolver.note(name)
-        named = self._resolver.defined(user.unit.family, definition_key(name), name)
-        return [symbol for symbol in named if symbol.scope.kind == "class"]
+        named = self._resolver.each_defined(user.unit.family, definition_key(name), name)
+        return (symbol for symbol in named if symbol.scope.kind == "class")
 
 
 def _alike(ours: tuple[str, ...], theirs: tuple[str, ...]) -> bool:

@@ -82,11 +82,14 @@ def reference_sites(
     symbols = [other for symbol in symbols for other in resolver.groups.named_together(symbol)]
     group = whole_groups(resolver, symbols)
     is_plausible = plausible(resolver, group[0])
-    references = find_references(resolver, group, checkpoint, within)
-    uses = [reference.use for reference in references if is_plausible(reference)]
     unlisted = x.IMPLICIT if within else x.IMPLICIT | x.DOCUMENTED
-    sites = {Site(use.unit, use.at, use.end) for use in uses if not use.traits & unlisted}
-    for unit, name in {(use.unit, use.name) for use in uses if use.traits & x.IMPORT}:
+    sites, imports = set(), set()
+    for use, _ in filter(is_plausible, find_references(resolver, group, checkpoint, within)):
+        if not use.traits & unlisted:
+            sites.add(Site(use.unit, use.at, use.end))
+        if use.traits & x.IMPORT:
+            imports.add((use.unit, use.name))
+    for unit, name in imports:
         for alias in aliases(resolver, unit, name, set(group)):
             if not alias.definition.flags & ANONYMOUS:
                 sites.add(Site(unit, alias.definition.at, alias.definition.name_end))

@@ -7,7 +7,7 @@ from functools import cache
 
 from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.expressions import Expr
-from cqs_lsp.facts.records import STATIC, TYPE, VALUE, Facts
+from cqs_lsp.facts.records import STATIC, TYPE, VALUE, Facts, use_count
 from cqs_lsp.languages.language import Language
 from cqs_lsp.languages.registry import load
 from cqs_lsp.resolve.asked import Asked
@@ -28,18 +28,24 @@ from cqs_lsp.resolve.scopes import Scopes
 from cqs_lsp.resolve.types import UNFINISHED, Binding, Instance, Type, name_of, non_null
 from cqs_lsp.resolve.units import Symbol, Unit, Use
 from cqs_lsp.workspace.files import File
+from cqs_lsp.workspace.index import Outdated
 from cqs_lsp.workspace.workspace import Workspace
 
+MOST_USES = 1_000_000  # in memory: about 250 MB. Django has 750,000
+MOST_USES_IF_HUGE = 400_000  # the indexes take the room, and no amount would be enough
 _CALLS_A_LEVEL = 24
 
 
 class Resolver:
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, is_frugal: bool = False) -> None:
+        """A frugal one puts units to sleep rather than hold the facts of very many files."""
         sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_DEPTH * _CALLS_A_LEVEL))
         self.workspace = workspace
         self.revision = workspace.revision
         self.carried_edits = 0
-        self.loaded_uses = 0
+        self.loaded_uses = 0  # in all its units, asleep or not
+        self._is_frugal = is_frugal
+        self._unforgotten: list[Unit] = []  # asleep, but the memo may be filling their tables
         self.memo = Memo()
         self.note: Callable[[Asked], None] = _unheard
         self.units: dict[str, Unit | None] = {}
@@ -78,8 +84,7 @@ class Resolver:
             self._forget(unit)
 
     def _forget(self, unit: Unit) -> None:
-        unit.bindings.clear()
-        unit.types.clear()
+        unit.forget()
         for part in self.inference, self.overrides:
             part.forget(unit.symbols.values())
 
@@ -139,14 +144,32 @@ class Resolver:
         """None for a file that is missing, skipped or in no language of ours."""
         if path not in self.units:
             file = self.workspace.files.get(path)
-            facts = file and self.workspace.index.facts(file)
-            self.loaded_uses += len(facts.uses) // (4 * x.USE_WIDTH) if facts else 0
+            facts = file and self._facts(file)
+            self.loaded_uses += use_count(facts) if facts else 0
             self.units[path] = (
                 Unit(file, facts, load(file.language.name), file.language.family)
                 if file and file.language and facts
                 else None
             )
         return self.units[path]
+
+    def _facts(self, file: File) -> Facts | None:
+        index = self.workspace.index
+        if self._is_frugal and index.loaded_uses > MOST_USES_IF_HUGE:
+            most = MOST_USES_IF_HUGE if index.is_huge else MOST_USES
+            for earliest in index.unload(most * 19 // 20) if index.loaded_uses > most else ():
+                if (unit := self.units.get(earliest.path)) and unit.file is earliest:
+                    unit.sleep(self._facts_again)
+                    self._unforgotten.append(unit)
+            while self._unforgotten and self.memo.is_idle:
+                self._unforgotten.pop().forget()
+        return index.facts(file)
+
+    def _facts_again(self, file: File) -> Facts:
+        facts = self._facts(file)
+        if facts is None or file.path in self.workspace.index.outdated:
+            raise Outdated(file.path)  # and the cache may have lost what it was
+        return facts
 
     def units_of(self, files: Iterable[File]) -> Iterator[Unit]:
         return filter(None, (self.unit(file.path) for file in files))
@@ -157,8 +180,12 @@ class Resolver:
 
     def defined(self, family: str, key: str, name: str) -> list[Symbol]:
         """Every definition of a name in the files that hold a key; the caller filters them."""
-        units = self.units_of(self.workspace.index.defining(family, key, name))
-        return [symbol for unit in units for symbol in unit.symbols_named(name)]
+        return list(self.each_defined(family, key, name))
+
+    def each_defined(self, family: str, key: str, name: str) -> Iterator[Symbol]:
+        """The same, each while its unit is still awake."""
+        for unit in self.units_of(self.workspace.index.defining(family, key, name)):
+            yield from unit.symbols_named(name)
 
     def prelude(self, user: Unit) -> Unit | None:
         return next(iter(self.preludes(user)), None)

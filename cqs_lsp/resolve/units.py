@@ -1,7 +1,7 @@
 """A file's facts, with the indexes and memos that resolving needs."""
 
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -47,11 +47,11 @@ class Unit:
         self.expanding: tuple[Symbol, ...] = ()  # the macros whose expansion this copy serves
         self.symbols: dict[int, Symbol] = {}
         self.inferred: set[Symbol] = set()  # whose type or result was taken from their code
+        self.bindings: dict[Expr, Binding] = {}
+        self.types: dict[Expr, Type] = {}
         self._load(file, facts)
 
     def _load(self, file: File, facts: Facts) -> None:
-        self.bindings: dict[Expr, Binding] = {}
-        self.types: dict[Expr, Type] = {}
         self.file = file
         self.facts = facts
         self.names = facts.names
@@ -70,10 +70,24 @@ class Unit:
         self.symbols = {moved[i]: symbol for i, symbol in self.symbols.items() if i in moved}
         for index, symbol in self.symbols.items():
             symbol.index, symbol.definition = index, facts.definitions[index]
-        for name, member in vars(Unit).items():
-            if isinstance(member, cached_property):
-                vars(self).pop(name, None)
+        self.forget()
+        self._unload()
         self._load(file, facts)
+
+    def forget(self) -> None:
+        """What its uses and expressions mean. Only while the memo is idle."""
+        self.bindings.clear()
+        self.types.clear()
+
+    def sleep(self, reload: Callable[[File], Facts]) -> None:
+        """Lets go of its facts until they are needed. Its symbols stay good."""
+        self._unload()
+        self._reload = reload
+        self.__class__ = SleepingUnit  # so that a waking one pays nothing for this
+
+    def _unload(self) -> None:
+        for name in _LOADED & vars(self).keys():
+            delattr(self, name)
 
     def __repr__(self) -> str:
         return f"<Unit {self.path}>"
@@ -204,6 +218,22 @@ class Unit:
     @cached_property
     def _offsets(self) -> set[int]:
         return set(self._offset_column)
+
+
+class SleepingUnit(Unit):
+    def __getattr__(self, name: str) -> object:
+        if name not in _LOADED:
+            raise AttributeError(name)
+        self._load(self.file, self._reload(self.file))
+        self.__class__ = Unit  # type: ignore[assignment]
+        return getattr(self, name)
+
+
+_LOADED = frozenset(
+    {"facts", "names", "definitions", "scopes", "uses", "expressions"}
+    | {"named", "_namesakes", "_by_scope"}
+    | {name for name, member in vars(Unit).items() if isinstance(member, cached_property)}
+)
 
 
 class Symbol:

@@ -14,7 +14,6 @@ from msgspec import msgpack
 from numpy.typing import NDArray
 
 from cqs_lsp.search.indexer import Text, index_files, segments_of
-from cqs_lsp.search.outline import facts_of
 from cqs_lsp.search.segment import Segment, segment_version
 from cqs_lsp.search.zones import Zone, zone_of
 from cqs_lsp.store.blobs import Store
@@ -119,7 +118,7 @@ class Catalog:
     def text(self, path: str) -> Text:
         workspace = self.workspace
         file = workspace.files[path]
-        content, facts = workspace.index.content(file), facts_of(workspace, file)
+        content, facts = workspace.index.content(file), workspace.index.passing_facts(file)
         return Text(file, workspace.relative(path), content.source, facts, content.skipped)
 
     def is_saved(self, path: str) -> bool:

@@ -11,7 +11,6 @@ from cqs_lsp.resolve.naming import container_of, is_outlined
 from cqs_lsp.resolve.units import Symbol, Unit
 from cqs_lsp.search.zones import NOTE_PATH
 from cqs_lsp.workspace.files import File
-from cqs_lsp.workspace.workspace import Workspace
 
 _NEVER_OUTLINED = ("lambda", "parameter", "type_parameter", "label", "import")
 KINDS = (
@@ -53,15 +52,6 @@ def outlined(symbol: Symbol, source: bytes) -> Outlined:
         symbol.unit.language.documentation_span(source, definition),
         definition.flags,
     )
-
-
-def facts_of(workspace: Workspace, file: File) -> Facts | None:
-    """Without keeping them in memory: search passes over many files that nobody navigates."""
-    were_loaded = file.facts is not None
-    facts = workspace.index.facts(file)
-    if not were_loaded and file.buffer is None:
-        file.facts = None
-    return facts
 
 
 def _of_text(path: str, source: bytes) -> list[Outlined]:

@@ -8,7 +8,7 @@ from itertools import chain
 from time import monotonic
 
 from cqs_lsp.facts.keys import summarise
-from cqs_lsp.facts.records import Facts, Summary
+from cqs_lsp.facts.records import Facts, Summary, use_count
 from cqs_lsp.workspace.cached_facts import (
     Content,
     FactsCache,
@@ -24,13 +24,20 @@ from cqs_lsp.workspace.scanner import WORD, Scanner
 
 FILES_WORTH_WORKERS = 150
 _BYTES_WORTH_WORKERS = 400_000  # they take as long to start as this takes to index
+_MANY_FILES = 5000
 _STEP_SECONDS = 0.005
 _NO_SUMMARY = Summary("\n", "")
+
+
+class Outdated(Exception):
+    """A file has changed under a question, which must start over."""
 
 
 class Index:
     def __init__(self, cache: FactsCache, checkpoint: Callable[[], None]) -> None:
         self.hits = self.misses = 0
+        self.loaded_uses = 0  # in the facts that were asked for and are still in memory
+        self._loaded: dict[File, int] = {}  # earliest first
         self.buffers: dict[str, Buffer] = {}
         self.outdated: set[str] = set()  # paths found to differ from their `File`
         self._cache = cache
@@ -50,6 +57,11 @@ class Index:
     def indexed(self) -> int:
         return sum(map(len, self._families.values()))
 
+    @property
+    def is_huge(self) -> bool:
+        """Then nothing more is loaded or built until it is asked for."""
+        return self.indexed > _MANY_FILES
+
     def add(self, files: Sequence[File]) -> None:
         known = [(f, f.language.name) for f in files if f.language and f.digest]
         summaries = self._cache.summaries([(f.digest, language) for f, language in known])
@@ -64,6 +76,7 @@ class Index:
         self._scanned.clear()
 
     def remove(self, file: File) -> None:
+        self.loaded_uses -= self._loaded.pop(file, 0)
         self._pending.pop(file, None)
         self._dispatcher.queued.pop(file, None)
         if file.language and file.summary:
@@ -103,7 +116,21 @@ class Index:
         self.complete()
         return [(family, key) for family in self._families for key in self._definers_of(family)]
 
+    def passing_facts(self, file: File) -> Facts | None:
+        """Without keeping them in memory: search passes over many files that nobody navigates."""
+        kept = file.facts
+        facts = self._facts(file)
+        file.facts = kept if file.buffer is None else facts
+        return facts
+
     def facts(self, file: File) -> Facts | None:
+        facts = self._facts(file)
+        if facts and file.buffer is None and file not in self._loaded:
+            self._loaded[file] = use_count(facts)
+            self.loaded_uses += self._loaded[file]
+        return facts
+
+    def _facts(self, file: File) -> Facts | None:
         if file.facts is None and file.language and not file.skipped:
             if file.summary is None:
                 self._index_here(file)
@@ -151,10 +178,17 @@ class Index:
         for family in self._families:
             self._definers_of(family)
 
-    def unload(self) -> None:
-        for files in self._families.values():
-            for file in files:
-                file.facts = None if file.buffer is None else file.facts
+    def unload(self, kept_uses: int = 0) -> list[File]:
+        """Lets go of the facts that were loaded first, and returns their files."""
+        unloaded = []
+        for file in list(self._loaded):
+            if self.loaded_uses <= kept_uses:
+                break
+            self.loaded_uses -= self._loaded.pop(file)
+            if file.buffer is None:
+                file.facts = None
+                unloaded.append(file)
+        return unloaded
 
     def close(self) -> None:
         self._dispatcher.workers.stop()

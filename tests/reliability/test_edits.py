@@ -1,12 +1,28 @@
 """After any edits, renames and deletions, answers equal a fresh index's."""
 
+from contextlib import closing
+
 import pytest
 
+from cqs_lsp.api.analysis import Analysis
+from cqs_lsp.resolve import resolver
 from tests.support.cases import resolution_cases
 from tests.support.mutation import mutated
 from tests.support.snapshots import assert_same, fresh_snapshot, snapshot
 
 CASES = resolution_cases()
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_answers_survive_units_falling_asleep(name, project, tmp_path, monkeypatch):
+    expected = fresh_snapshot(project.write(CASES[name]).root, tmp_path / "other cache")
+    monkeypatch.setattr(resolver, "MOST_USES", 0)
+    monkeypatch.setattr(resolver, "MOST_USES_IF_HUGE", 0)
+    analysis = Analysis()
+    with closing(analysis):
+        analysis.is_served = True
+        analysis.workspace.configure([project.root.as_posix()], {})
+        assert_same(analysis.answer(snapshot), expected, name)
 
 
 @pytest.mark.parametrize("name", CASES)

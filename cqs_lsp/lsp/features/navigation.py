@@ -10,6 +10,7 @@ from cqs_lsp.api.analysis import Analysis
 from cqs_lsp.api.items import Json
 from cqs_lsp.lsp import report_files
 from cqs_lsp.lsp.conversions import word_at
+from cqs_lsp.lsp.protocol import Encoded
 from cqs_lsp.lsp.server import Answer, Server
 from cqs_lsp.resolve.definitions import Meaning
 
@@ -30,9 +31,10 @@ def register(server: Server) -> None:
         return navigation.type_definition(analysis, *word) if word else []
 
     @server.answers(types.TEXT_DOCUMENT_REFERENCES)
-    def references(analysis: Analysis, params: types.ReferenceParams) -> list[Json]:
+    def references(analysis: Analysis, params: types.ReferenceParams) -> Encoded:
         word, with_declarations = word_at(analysis, params), params.context.include_declaration
-        return navigation.references(analysis, word[1], with_declarations) if word else []
+        found = navigation.references(analysis, word[1], with_declarations) if word else ()
+        return Encoded.array(found, analysis.checkpoint)
 
     @server.answers(types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT)
     def highlights(analysis: Analysis, params: types.DocumentHighlightParams) -> list[Json]:

@@ -1,0 +1,95 @@
+"""The graph is drawn again only where an edit reaches, and is kept between processes."""
+
+from time import monotonic, sleep
+
+import pytest
+
+from cqs_lsp.api import graph_service
+from cqs_lsp.graph import atlas
+from tests.graph.support import names
+from tests.support.project import Project
+from tests.support.snapshots import assert_same, graph_snapshot
+
+SHOP = {
+    "till.py": "class Till:\n  def pay(self): ...\nclass Safe:\n  def pay(self): ...\n",
+    "shop.py": "from till import Safe, Till\ndef counter(): return Till()\n",
+    "clerk.py": "from shop import counter\ndef desk(): return counter()\n",
+    "test_clerk.py": "from clerk import desk\ndef test_pay(): desk().pay()\n",
+    "other.py": "class Other:\n  def run(self): self.name\n",
+}
+
+
+def reaching(project, symbol):
+    return names(project.command("cqs.impact", symbol=symbol)["tests"])
+
+
+def drawn(project):
+    return project.command("cqs.status")["linked"]
+
+
+@pytest.fixture
+def shop(project):
+    assert reaching(project.write(SHOP), "Till.pay") == ["test_pay"]
+    assert drawn(project) == len(SHOP)
+    return project
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "count"),
+    [
+        ("shop.py", "return Till()", "print(); return Till()", 1),
+        ("shop.py", "def counter", "import other\ndef counter", 1),
+        ("till.py", "class Safe:\n", "class Safe:\n  name = 1\n", 1),
+        ("shop.py", "return Till()", "return Safe()", 3),
+    ],
+)
+def test_an_edit_costs_the_files_that_can_tell(shop, path, old, new, count):
+    shop.write({path: SHOP[path].replace(old, new)})
+    assert reaching(shop, "Safe.pay") == ["test_pay"] * ("Safe()" in new)
+    assert drawn(shop) == len(SHOP) + count
+
+
+def test_the_next_process_draws_only_what_changed(shop):
+    shop.close()
+    later = Project(shop.root).write({"test_new.py": "import till\ndef test(): till.Safe().pay()"})
+    assert reaching(later, "Safe.pay") == ["test"]
+    assert drawn(later) == 1
+    later.close()
+
+
+def test_unsaved_text_is_linked_but_not_stored(shop):
+    edited = SHOP["shop.py"].replace("Till()", "Safe()")
+    while shop.analysis.step() is not None:
+        pass
+    shop.analysis.workspace.set_buffer(shop.uri("shop.py"), edited.encode())
+    assert reaching(shop, "Safe.pay") == ["test_pay"]
+    shop.close()
+    later = Project(shop.root)
+    assert reaching(later, "Safe.pay") == []
+    assert drawn(later) == 0
+    later.close()
+
+
+def test_workers_draw_what_this_process_does(shop, monkeypatch, tmp_path):
+    expected = shop.analysis.answer(graph_snapshot)
+    monkeypatch.setenv("CQS_CACHE_DIR", str(tmp_path / "other cache"))
+    monkeypatch.setattr(atlas, "FILES_WORTH_WORKERS", 1)
+    monkeypatch.setattr("cqs_lsp.graph.drawer.Drawer.sheet", None)
+    other = Project(shop.root)
+    assert_same(other.analysis.answer(graph_snapshot), expected, "")
+    other.close()
+
+
+def test_a_server_links_unasked_though_files_change_meanwhile(project, monkeypatch):
+    monkeypatch.setattr(graph_service, "UNASKED_DELAY_SECONDS", 0)
+    analysis, deadline = project.write(SHOP).analysis, monotonic() + 60
+    analysis.is_served = True
+    while not (analysis.progress() or [""])[0].startswith("Linking"):
+        analysis.step()
+        assert monotonic() < deadline
+    project.write({"shop.py": SHOP["shop.py"].replace("Till()", "Safe()")})
+    while drawn(project) < len(SHOP) + 3:
+        sleep(analysis.step() or 0.01)
+        assert monotonic() < deadline
+    assert reaching(project, "Safe.pay") == ["test_pay"]
+    assert drawn(project) == len(SHOP) + 3
