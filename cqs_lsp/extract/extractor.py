@@ -49,12 +49,10 @@ def lower(source: bytes, text: bytes, tree: Tree, language: Language) -> Facts:
     """`text` is the source as it was prepared and parsed."""
     tree = mended(text, tree, lambda whole: parse(whole, language.grammar(source)))
     sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_CALL_DEPTH))
-    lowering = language.lowering(source)
     try:
-        lowering.lower(tree.root_node)
+        return language.lowering(source).facts_of(tree)
     except RecursionError:
         raise Unindexable("its syntax is nested too deeply") from None
-    return lowering.facts()
 
 
 def extract(source: bytes, language: Language) -> Facts:

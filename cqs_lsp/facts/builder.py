@@ -110,9 +110,12 @@ class FactsBuilder:
         return self.expression(x.NAMESPACE, self.intern(dotted))
 
     def call(self, callee: Expr, *arguments: Expr) -> Expr:
-        call = self.expression(x.CALL, callee, *arguments)
-        while callee < 0 and self.expressions[-callee] in (x.APPLY, x.INSTANCE, x.META):
-            callee = self.expressions[2 - callee]
+        expressions = self.expressions
+        call = -len(expressions)
+        expressions += (x.CALL, 1 + len(arguments), callee)
+        expressions += arguments
+        while callee < 0 and expressions[-callee] in (x.APPLY, x.INSTANCE, x.META):
+            callee = expressions[2 - callee]
         if callee > 0:
             self.uses[callee + x.USE_CALL] = call
         return call

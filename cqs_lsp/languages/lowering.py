@@ -1,16 +1,19 @@
 """The walk that turns a syntax tree into facts. Each language adds `on_<node type>` methods."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 from typing import Any, ClassVar
 
-from tree_sitter import Node
+from tree_sitter import Language as Grammar
+from tree_sitter import Node, Tree
 
 from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.builder import FactsBuilder
 from cqs_lsp.facts.expressions import Expr
-from cqs_lsp.facts.records import ANONYMOUS, ANY, Kind
+from cqs_lsp.facts.records import ANONYMOUS, ANY, Facts, Kind
 
 Handler = Callable[[Any, Node], Expr | None]
+_ERROR = 0xFFFF
 
 
 class Lowering(FactsBuilder):
@@ -39,29 +42,37 @@ class Lowering(FactsBuilder):
             **{name[3:]: getattr(cls, name) for name in dir(cls) if name.startswith("on_")},
         }
 
+    @classmethod
+    @cache
+    def _handlers_in(cls, grammar: Grammar) -> dict[int, Handler]:
+        """By kind, which a node gives without making a string."""
+        kinds = range(grammar.node_kind_count)
+        named = ((kind, grammar.node_kind_for_id(kind) or "") for kind in (*kinds, _ERROR))
+        return {kind: cls.handlers.get(name, cls.visit_children) for kind, name in named}
+
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
+        self.handler_of: dict[int, Handler] = {}
         self.narrowed: dict[str, Expr] = {}  # `x` or `self.x` -> its type at this point
         self._expected: dict[int, Expr] = {}
         self._constants: dict[str, Expr] = {}
+
+    def facts_of(self, tree: Tree) -> Facts:
+        self.handler_of = self._handlers_in(tree.language)
+        self.lower(tree.root_node)
+        return self.facts()
 
     def lower(self, root: Node) -> None:
         self.visit_children(root)
 
     def visit(self, node: Node | None) -> Expr:
-        if node is None:
-            return 0
-        handler = self.handlers.get(node.type)
-        if handler is not None:
-            return handler(self, node) or 0
-        for child in node.named_children:
-            self.visit(child)
-        return 0
+        return 0 if node is None else self.handler_of[node.kind_id](self, node) or 0
 
     def visit_children(self, node: Node | None) -> None:
         if node is not None:
+            handler_of = self.handler_of
             for child in node.named_children:
-                self.visit(child)
+                handler_of[child.kind_id](self, child)
 
     def visit_field(self, node: Node, field: str) -> Expr:
         return self.visit(node.child_by_field_name(field))
@@ -130,9 +141,11 @@ class Lowering(FactsBuilder):
     # Calls, and the types that flow down into arguments
 
     def call_with(self, callee: Expr, arguments: Sequence[Node]) -> Expr:
-        call = self.call(callee, *[0] * len(arguments))
+        call, expressions = self.call(callee), self.expressions
+        expressions[1 - call] += len(arguments)
+        expressions += [0] * len(arguments)
         for index, node in enumerate(arguments):
-            self.expressions[3 - call + index] = self.argument(node, call, index)
+            expressions[3 - call + index] = self.argument(node, call, index)
         return call
 
     def argument(self, node: Node, call: Expr, index: int) -> Expr:

@@ -2,6 +2,7 @@
 
 from array import array
 from bisect import bisect_right
+from io import BytesIO
 from itertools import accumulate
 from typing import Literal, TypedDict
 
@@ -29,9 +30,10 @@ class LineMap:
 
     @classmethod
     def of(cls, source: bytes) -> LineMap:
-        lines = source.split(b"\n")
-        starts = array("i", accumulate([len(line) + 1 for line in lines], initial=0))
-        wide = {} if source.isascii() else {n: t for n, t in enumerate(lines) if not t.isascii()}
+        lines = BytesIO(source + b"\n").readlines()
+        starts = array("i", list(accumulate(map(len, lines), initial=0)))
+        numbered = () if source.isascii() else enumerate(lines)
+        wide = {number: line[:-1] for number, line in numbered if not line.isascii()}
         return cls(starts.tobytes(), wide)
 
     @property

@@ -17,6 +17,7 @@ _SEQUENCES = frozenset(
 )
 _UNIVERSAL = ("__name__", "__dict__")  # on an unknown value, these are not the project's
 _SPECIAL_ENDS = (b"super", b"cast", b"type", b"partial")
+_SPECIAL_ARGUMENTS = frozenset({"keyword_argument", "lambda", "list_splat", "dictionary_splat"})
 _TYPED_ELEMENTS = 4  # of a display; the rest add cost and rarely another type
 
 
@@ -59,8 +60,9 @@ class ExpressionLowering(NarrowingLowering):
 
     def on_attribute(self, node: Node) -> Expr:
         children = node.named_children
-        receiver, at = self.visit(children[0]), children[-1].start_byte
-        name = self.source[at : node.end_byte].decode(errors="replace")
+        receiver = self.handler_of[children[0].kind_id](self, children[0]) or 0
+        at, end = children[-1].byte_range
+        name = self.source[at:end].decode(errors="replace")
         if name in _UNIVERSAL:
             receiver = self.expression(x.FIRST, receiver, self.constant("object"))
         use = self.use_at(x.MEMBER, name, at, receiver) if name else 0
@@ -80,7 +82,7 @@ class ExpressionLowering(NarrowingLowering):
     def on_call(self, node: Node) -> Expr:
         parts = node.named_children
         function, arguments = parts[0], parts[-1]
-        callee = self.visit(function)
+        callee = self.handler_of[function.kind_id](self, function) or 0
         spelled = len(self.uses) - x.USE_WIDTH
         nodes = self.children(arguments) if arguments.type == "argument_list" else [arguments]
         if self.source.endswith(_SPECIAL_ENDS, 0, function.end_byte):
@@ -110,15 +112,15 @@ class ExpressionLowering(NarrowingLowering):
         return None
 
     def argument(self, node: Node, call: Expr, index: int) -> Expr:
-        match node.type:
-            case "keyword_argument":
-                name, value = node.named_children[0], node.named_children[-1]
-                return self.named_argument(name, super().argument(value, call, index), call)
-            case "list_splat" | "dictionary_splat":
-                return self.expression(x.SPREAD, self.last_value(node))
-            case "lambda":
-                return super().argument(node, call, index)
-        return self.visit(node)
+        kind = node.type
+        if kind not in _SPECIAL_ARGUMENTS:
+            return self.handler_of[node.kind_id](self, node) or 0
+        if kind == "keyword_argument":
+            parts = node.named_children
+            return self.named_argument(parts[0], super().argument(parts[-1], call, index), call)
+        if kind == "lambda":
+            return super().argument(node, call, index)
+        return self.expression(x.SPREAD, self.last_value(node))
 
     def on_keyword_argument(self, node: Node) -> Expr:
         return self.visit_field(node, "value")
