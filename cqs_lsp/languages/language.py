@@ -170,6 +170,10 @@ class Language:
         """Blanks what the grammar would misread. Every offset must stay where it is."""
         return source
 
+    def is_prose(self, source: bytes, offsets: Sequence[int]) -> bool:
+        """Whether it is sure, without parsing, that no use or definition is at these offsets."""
+        return False
+
     def resolve_module(self, specifier: str, importer: str, project: Project) -> str | None:
         """The file or folder that a MODULE use names; None if it is outside the project."""
         return None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from cqs_lsp.languages.registry import load
 from cqs_lsp.workspace.cached_facts import read_source
 from cqs_lsp.workspace.files import File
 
@@ -23,12 +24,18 @@ class Scanner:
         self._searches += 1
         if self._searches > _SEARCHES_BY_READING:
             line = f"\n{word}\n"
-            return [file for file in files if line in (file.words or self._words(file))]
+            files = [file for file in files if line in (file.words or self._words(file))]
         # The word comes first in the pattern, which lets `re` skip to it.
         whole = re.compile(
             rb"%s\b(?<!\w%s)" % ((word.encode(),) * 2) if word.isascii() else word.encode()
         )
-        return [file for file in files if whole.search(self._read(file))]
+        return [file for file in files if self._has_in_code(file, whole)]
+
+    def _has_in_code(self, file: File, word: re.Pattern[bytes]) -> bool:
+        assert file.language is not None
+        source = self._read(file)
+        offsets = [found.start() for found in word.finditer(source)]
+        return bool(offsets) and not load(file.language.name).is_prose(source, offsets)
 
     def _read(self, file: File) -> bytes:
         self._checkpoint()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cqs_lsp.facts.records import Definition
 from cqs_lsp.languages.language import Language, Project
-from cqs_lsp.languages.python import fixtures, modules
+from cqs_lsp.languages.python import fixtures, modules, prose
 from cqs_lsp.languages.python.lowering import PythonLowering
 from cqs_lsp.languages.python.syntax import readable
 
@@ -35,6 +35,9 @@ class Python(Language):
 
     def prepare(self, source: bytes) -> bytes:
         return readable(source)
+
+    def is_prose(self, source: bytes, offsets: Sequence[int]) -> bool:
+        return prose.is_prose(source, offsets)
 
     def resolve_module(self, specifier: str, importer: str, project: Project) -> str | None:
         return modules.resolve(specifier, importer, project)

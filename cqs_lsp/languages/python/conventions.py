@@ -10,6 +10,7 @@ from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.records import PROVIDER
 from cqs_lsp.languages.conventions import TEST_FOLDERS, Conventions, Declared, Visibility
 from cqs_lsp.languages.language import Project
+from cqs_lsp.languages.python.prose import COMMENTS_AND_STRINGS
 from cqs_lsp.text.paths import basename, parent
 
 _COLLECTED = re.compile(
@@ -69,10 +70,7 @@ class PythonConventions(Conventions):
         {"getattr", "globals", "locals", "vars", "methodcaller", "dir", "getmembers"}
     )
     reflection = re.compile(rb"\b(?:getattr|globals|locals|vars|methodcaller|dir|getmembers)\(")
-    comments_and_strings = re.compile(
-        rb"(?P<comment>#.*)|\"\"\"(?s:\\.|[^\\])*?\"\"\"|'''(?s:\\.|[^\\])*?'''"
-        rb"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
-    )
+    comments_and_strings = COMMENTS_AND_STRINGS
 
     def is_test(self, declared: Declared) -> bool:
         definition = declared.definition
