@@ -30,6 +30,7 @@ from tests.support.wire import Wire
 QUESTIONS = 40
 TYPED_LINES = 10_000
 SWITCHED_FILES = 500
+SETTLE_SECONDS = 2
 
 
 def words(place):
@@ -51,7 +52,9 @@ def indexing(root, embed):
         "… per MB": took / size * 1e6,
         "… peak memory, MB": peak,
         "… with nothing changed": repeated(root, "index", "--no-embed"),
-        f"`index`, {'with' if embed else 'without'} vectors": milliseconds(cqs, root, "index"),
+        f"`index`: the graph and search, {'with' if embed else 'without'} vectors": milliseconds(
+            cqs, root, "index"
+        ),
     }
     return questions, rows
 
@@ -150,6 +153,20 @@ def typing(wire, root, questions):
     return spread(times)
 
 
+def impact_after_edits(wire, questions):
+    """One use gets another name, which changes the graph."""
+    times, asked = [], questions.functions[0]
+    for place in [place for place in questions.uses if place.path != asked.path][:10]:
+        lines, uri = place.path.read_text(errors="replace").split("\n"), place.path.as_uri()
+        line = lines[place.line]
+        lines[place.line] = f"{line[: place.character]}x{line[place.character :]}"
+        wire.open(uri, "\n".join(lines))
+        times.append(milliseconds(wire.command, "cqs.impact", symbol=asked.symbol))
+        wire.notify("textDocument/didClose", {"textDocument": {"uri": uri}})
+        wire.command("cqs.impact", symbol=asked.symbol)
+    return spread(times)
+
+
 def lsp(root, questions):
     with Wire() as wire:
         start = perf_counter()
@@ -157,6 +174,7 @@ def lsp(root, questions):
         wire.ask("textDocument/definition", questions.uses[0].at)
         yield "LSP start to a definition", (perf_counter() - start) * 1000
         wire.command("cqs.status", wait=True)
+        sleep(SETTLE_SECONDS)
         yield from requests(wire, questions)
         yield f"Keystroke in {TYPED_LINES:,} lines, then definition", typing(wire, root, questions)
         wire.command("cqs.search", query="warm")
@@ -164,6 +182,7 @@ def lsp(root, questions):
         for name, _, calls in [("status", "", [{}] * 3), *commands(questions)]:
             times = [milliseconds(wire.command, f"cqs.{name}", **given) for given in calls]
             yield f"LSP `cqs.{name}`", spread(times)
+        yield "An edit, then `cqs.impact`", impact_after_edits(wire, questions)
         yield "Server memory after all, MB", megabytes(wire.process.pid)
         sleep(1)
         git(root, "switch", "changed")

@@ -15,7 +15,6 @@ from cqs_lsp.workspace.workers import Workers
 from cqs_lsp.workspace.workspace import Workspace
 
 MOST_WORKERS = 4  # each loads much of what the others do
-MOST_LOADED_USES = 1_500_000
 _BATCH_WORDS = 60_000  # bytes of the files' summaries: about a second of work
 _WAIT_SECONDS = 0.02
 
@@ -56,23 +55,10 @@ class Crew:
 
 
 def _draw(folder: Path, snapshot: bytes, paths: list[str]) -> list[Sheet]:
-    workspace = _workspace(folder, snapshot)
-    sheets = []
-    for path in paths:
-        if _drawer(workspace).resolver.loaded_uses > MOST_LOADED_USES:
-            _drawer.cache_clear()
-            workspace.index.unload()
-            gc.collect()
-        sheets.append(_drawer(workspace).sheet(path))
-    return sheets
+    return list(map(_drawer(folder, snapshot).sheet, paths))
 
 
 @lru_cache(1)
-def _workspace(folder: Path, snapshot: bytes) -> Workspace:
-    gc.disable()  # all that a drawer makes lives as long as it does
-    return Workspace.of_snapshot(Store(folder), pickle.loads(snapshot))
-
-
-@lru_cache(1)
-def _drawer(workspace: Workspace) -> Drawer:
-    return Drawer(workspace)
+def _drawer(folder: Path, snapshot: bytes) -> Drawer:
+    gc.disable()  # what a drawer does not free at once lives as long as it does
+    return Drawer(Workspace.of_snapshot(Store(folder), pickle.loads(snapshot)))

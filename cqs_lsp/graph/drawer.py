@@ -19,16 +19,16 @@ class Drawer:
     what it has loaded."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self.resolver = Resolver(workspace)
+        self._resolver = Resolver(workspace, is_frugal=True)
         self._workspace = workspace
-        self._codebase = codebase = Codebase(self.resolver, lambda: None)
+        self._codebase = codebase = Codebase(self._resolver, lambda: None)
         self._identities = Identities()
         self._links, self._hooks = Links(codebase), Hooks(codebase)
         self._registries = Registries(codebase)
         self._offers = Offers(codebase, self._identities, self._registries)
 
     def sheet(self, path: str) -> Sheet:
-        resolver, workspace = self.resolver, self._workspace
+        resolver, workspace = self._resolver, self._workspace
         digest, unit = workspace.files[path].digest, resolver.unit(path)
         if unit is None:
             return Sheet(digest, offers=self._offers.offered(path, None))

@@ -26,5 +26,6 @@ class Identities(dict[Unit, "array[int]"]):
             owner, name = owners[definition.scope], definition.name
             key = found[owner if 0 < owner < index else 0], name
             namesakes[key] = count = namesakes.get(key, 0) + 1
-            found.append(xxh3_64_intdigest(name.encode(errors="replace"), key[0] ^ count))
+            # As a seed, the count would cancel a small difference between two short names.
+            found.append(xxh3_64_intdigest(f"{count} {name}".encode(errors="replace"), key[0]))
         return found

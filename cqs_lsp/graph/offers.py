@@ -11,6 +11,7 @@ from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.records import FILE_LOCAL, TYPE_KINDS
 from cqs_lsp.graph.codebase import Codebase
 from cqs_lsp.graph.identities import Identities
+from cqs_lsp.graph.nodes import DATA_KINDS
 from cqs_lsp.graph.registries import Registries
 from cqs_lsp.graph.sheets import hashed, of_word
 from cqs_lsp.graph.signatures import Signatures
@@ -118,7 +119,7 @@ class Offers:
         if definition.kind == "import":
             return self._signatures.of(symbol)
         related = [
-            resolver.groups.of(symbol),
+            () if definition.kind in DATA_KINDS else resolver.groups.of(symbol),
             resolver.overrides.overridden(symbol),
             self._registries.filled_by(symbol),
         ]

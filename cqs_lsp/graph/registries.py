@@ -1,5 +1,8 @@
 """Where a decorator or a top-level call may keep what it is given."""
 
+from bisect import bisect_left
+from operator import itemgetter
+
 from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.expressions import Expr
 from cqs_lsp.facts.records import TYPE_KINDS
@@ -8,6 +11,7 @@ from cqs_lsp.graph.nodes import DATA_KINDS, RUNNING_KINDS
 from cqs_lsp.resolve.units import Symbol, Unit
 
 _STORE_KINDS = DATA_KINDS | TYPE_KINDS
+_OFFSET = itemgetter(0)
 
 
 class Registries:
@@ -29,7 +33,7 @@ class Registries:
             return []
         if unit not in self._fillings:
             columns = (x.USE_AT, x.USE_RECEIVER, x.USE_CALL)
-            self._fillings[unit] = [
+            fillings = [
                 (at, store)
                 for at, receiver, call in zip(
                     *(unit.uses[column :: x.USE_WIDTH] for column in columns), strict=True
@@ -38,7 +42,12 @@ class Registries:
                 for store in self._stores(unit, receiver)
                 if store.definition.kind in DATA_KINDS
             ]
-        return [store for at, store in self._fillings[unit] if definition.at <= at < definition.end]
+            self._fillings[unit] = sorted(fillings, key=_OFFSET)
+        fillings = self._fillings[unit]
+        first, end = (
+            bisect_left(fillings, at, key=_OFFSET) for at in (definition.at, definition.end)
+        )
+        return [store for _, store in fillings[first:end]]
 
     def _stores(self, unit: Unit, receiver: Expr) -> list[Symbol]:
         while receiver > 0:

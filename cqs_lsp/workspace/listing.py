@@ -4,6 +4,7 @@ import os
 import stat
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import attrgetter
 from pathlib import Path
 
 from cqs_lsp.text.paths import basename, is_within, parent
@@ -14,6 +15,7 @@ _IGNORE_FILES = (".gitignore", ".ignore")
 _ENTRIES_PER_CHECKPOINT = 2000
 _CLOCK_TICK_NS = 20_000_000
 _COARSE_CLOCK_TICK_NS = 2_000_000_000
+_STAMPED = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size", "st_ino")
 UNSURE = 0
 """The stamp of something changed so lately that another change could leave its times the same."""
 
@@ -22,7 +24,7 @@ def stamp_of(status: os.stat_result) -> int:
     tick = _CLOCK_TICK_NS if status.st_mtime_ns % 1_000_000_000 else _COARSE_CLOCK_TICK_NS
     if abs(time.time_ns() - status.st_ctime_ns) < tick:
         return UNSURE
-    return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino))
+    return hash(_STAMPED(status))
 
 
 class Listing:
@@ -38,8 +40,7 @@ class Listing:
         """Looks at some paths again, or at all. Returns the files that came, went or changed."""
         files, folders = self.files, self.folders
         if suspects is None:
-            changed = {p for p, old in files.items() if not old or _stamp(p) != old}
-            stale = {p for p, old in folders.items() if not old or _stamp(p) != old}
+            changed, stale = set(_restamped(files)), set(_restamped(folders))
         else:
             suspects = set(suspects)
             changed = suspects & files.keys()
@@ -126,6 +127,16 @@ class Listing:
             files = {p: s for p, s in files.items() if not is_within(p, worktree)}
             folders = {p: s for p, s in folders.items() if not is_within(p, worktree)}
         return files, folders
+
+
+def _restamped(stamps: dict[str, int]) -> Iterator[str]:
+    """A stamp that was sure once needs no look at the clock again."""
+    for path, old in stamps.items():
+        try:
+            if old == UNSURE or hash(_STAMPED(os.lstat(path))) != old:
+                yield path
+        except OSError:
+            yield path
 
 
 def _stamp(path: str, is_right_kind: Callable[[int], bool] = bool) -> int | None:
