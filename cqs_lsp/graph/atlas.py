@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from cqs_lsp.graph.crew import Crew
     from cqs_lsp.graph.drawer import Drawer
 
-FILES_WORTH_WORKERS = 200
+EFFORT_WORTH_WORKERS = 100_000
 log = logging.getLogger(__name__)
 
 
@@ -91,9 +91,10 @@ class Atlas:
         from cqs_lsp.graph.crew import Crew
         from cqs_lsp.graph.drawer import Drawer
 
-        is_long = len(update.wave) >= FILES_WORTH_WORKERS or not is_awaited
-        if self._crew is None and is_long and self._may_use_workers:
-            self._crew, self._drawer = Crew(update, self._workspace), None
+        if self._crew is None and self._may_use_workers:
+            is_long = sum(map(update.effort, update.wave)) >= EFFORT_WORTH_WORKERS
+            if is_long or not is_awaited:
+                self._crew, self._drawer = Crew(update, self._workspace), None
         if self._crew is not None:
             try:
                 self._crew.drive(is_awaited)

@@ -15,7 +15,7 @@ from cqs_lsp.workspace.workers import Workers
 from cqs_lsp.workspace.workspace import Workspace
 
 MOST_WORKERS = 4  # each loads much of what the others do
-_BATCH_WORDS = 60_000  # bytes of the files' summaries: about a second of work
+_BATCH_EFFORT = 60_000
 _WAIT_SECONDS = 0.02
 
 
@@ -24,7 +24,6 @@ class Crew:
         self._update = update
         self._folder = workspace.store.folder
         self._snapshot = pickle.dumps(workspace.snapshot())
-        self._sizes = {p: len(f.summary.words) for p, f in workspace.files.items() if f.summary}
         self._workers = Workers(most=MOST_WORKERS)
         self._running: dict[Future[list[Sheet]], list[str]] = {}
 
@@ -44,9 +43,9 @@ class Crew:
         waiting = sorted(self._update.wave.difference(*self._running.values())) if room > 0 else []
         while waiting and room > 0:
             batch, size = [], 0
-            while waiting and size < _BATCH_WORDS // (2 if is_awaited else 1):
+            while waiting and size < _BATCH_EFFORT // (2 if is_awaited else 1):
                 batch.append(waiting.pop())
-                size += self._sizes[batch[-1]]
+                size += self._update.effort(batch[-1])
             self._running[self._workers.submit(_draw, self._folder, self._snapshot, batch)] = batch
             room -= 1
 

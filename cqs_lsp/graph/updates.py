@@ -27,6 +27,7 @@ class Update:
         self.wave: set[str] = set()
         self._arrived: dict[str, Sheet] = {}
         files = {path: file for path, file in workspace.files.items() if file.language}
+        self._files = files
         self._gone = old.keys() - files.keys()
         for path, file in files.items():
             checkpoint()
@@ -44,6 +45,11 @@ class Update:
                 self.wave.add(path)
         if not self.wave:
             self._next_wave()
+
+    def effort(self, path: str) -> int:
+        """Of making a sheet. About 50,000 take a second."""
+        summary = self._files[path].summary
+        return len(summary.words) if summary else 0
 
     def accept(self, path: str, sheet: Sheet) -> None:
         self._arrived[path] = sheet

@@ -73,7 +73,7 @@ def test_unsaved_text_is_linked_but_not_stored(shop):
 def test_workers_draw_what_this_process_does(shop, monkeypatch, tmp_path):
     expected = shop.analysis.answer(graph_snapshot)
     monkeypatch.setenv("CQS_CACHE_DIR", str(tmp_path / "other cache"))
-    monkeypatch.setattr(atlas, "FILES_WORTH_WORKERS", 1)
+    monkeypatch.setattr(atlas, "EFFORT_WORTH_WORKERS", 1)
     monkeypatch.setattr("cqs_lsp.graph.drawer.Drawer.sheet", None)
     other = Project(shop.root)
     assert_same(other.analysis.answer(graph_snapshot), expected, "")
