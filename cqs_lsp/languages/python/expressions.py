@@ -232,7 +232,12 @@ class ExpressionLowering(NarrowingLowering):
                 self.narrowed |= self.narrowing(clause.named_child(0), True)
         parts = self.children(body) if body.type == "pair" else [body]
         values = [self.visit(part) for part in parts]
+        at = body.start_byte
+        if self.source.startswith(b"*", at) and not self.source.startswith(b"**", at):
+            values = [self.element(values[0], at)]
         self.scope, self.narrowed = outer_scope, outer_narrowed
+        if self.source.startswith(b"**", at):
+            return values[0]
         name = node.type.partition("_")[0]
         return self.builtin(
             {"generator": "Generator", "dictionary": "dict"}.get(name, name), *values
