@@ -87,6 +87,7 @@ class Offers:
     def _of_unit(self, unit: Unit) -> Iterator[tuple[int, int]]:
         project, own = self._codebase.workspace.project, unit.definitions[0]
         language, path = unit.language, unit.path
+        self._signatures.forget(unit)  # made for another file's sake, they would hide lookups
         placement = hashed(own.name, own.flags, *map(of_word, language.placement(path, project)))
         borrowed = [
             self._signatures.of_scope(unit, index)

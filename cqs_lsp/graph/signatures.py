@@ -8,6 +8,7 @@ from msgspec.structs import astuple
 from cqs_lsp.facts.records import FUNCTION_KINDS, TYPE_KINDS
 from cqs_lsp.graph.identities import Identities
 from cqs_lsp.graph.sheets import hashed, of_word
+from cqs_lsp.resolve.memo import forget
 from cqs_lsp.resolve.resolver import Resolver
 from cqs_lsp.resolve.types import Type
 from cqs_lsp.resolve.units import Symbol, Unit
@@ -25,6 +26,9 @@ class Signatures:
     def of(self, symbol: Symbol) -> int:
         stand_in = self._identities.of(symbol)
         return self._resolver.memo.get(self._known, symbol, stand_in, self._of, symbol)
+
+    def forget(self, unit: Unit) -> None:
+        forget(self._known, unit.symbols.values())
 
     def of_scope(self, unit: Unit, index: int) -> int:
         """Of the names that it takes from elsewhere."""

@@ -13,6 +13,7 @@ from cqs_lsp.facts.records import (
     STATIC,
     TYPE_KINDS,
 )
+from cqs_lsp.resolve.memo import forget
 from cqs_lsp.resolve.types import Hit, Module
 from cqs_lsp.resolve.units import Symbol
 
@@ -37,8 +38,7 @@ class Groups:
         return [symbol, *(s for s in others if s.is_shared and not s.definition.space & space)]
 
     def forget(self, symbols: Iterable[Symbol]) -> None:
-        for symbol in symbols:
-            self._groups.pop(symbol, None)
+        forget(self._groups, symbols)
 
     def principal(self, symbols: Sequence[Symbol]) -> list[Symbol]:
         """Those of a group that "go to definition" means: bodies, and a variable's first place."""

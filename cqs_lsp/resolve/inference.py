@@ -8,6 +8,7 @@ from cqs_lsp.facts import expressions as x
 from cqs_lsp.facts.expressions import Expr
 from cqs_lsp.facts.records import DECLARATION, FUNCTION_KINDS, HIDDEN, TYPE_KINDS, VARIADIC
 from cqs_lsp.resolve import narrowing, patterns
+from cqs_lsp.resolve.memo import forget
 from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.types import (
     NOTHING,
@@ -50,8 +51,7 @@ class Inference:
         self._symbols: dict[Symbol, Type] = {}
 
     def forget(self, symbols: Iterable[Symbol]) -> None:
-        for symbol in symbols:
-            self._symbols.pop(symbol, None)
+        forget(self._symbols, symbols)
 
     def of_expression(self, unit: Unit, expr: Expr) -> Type:
         if not expr:

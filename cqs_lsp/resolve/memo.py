@@ -1,10 +1,15 @@
 """Memoises computations that may depend on themselves."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
 MAX_DEPTH = 500
 _NO_CYCLE = MAX_DEPTH + 1
+
+
+def forget[K](table: dict[K, Any], keys: Iterable[K]) -> None:
+    for key in keys:
+        table.pop(key, None)
 
 
 class Memo:

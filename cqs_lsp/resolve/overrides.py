@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from cqs_lsp.facts.keys import definition_key
 from cqs_lsp.facts.records import FUNCTION_KINDS, PRIVATE, STATIC, TYPE_KINDS
 from cqs_lsp.resolve.asked import BY_ROLE
+from cqs_lsp.resolve.memo import forget
 from cqs_lsp.resolve.mentions import mentions
 from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.types import Hit, Instance, Meta
@@ -26,8 +27,7 @@ class Overrides:
         self._required: dict[Symbol, list[Symbol]] = {}
 
     def forget(self, symbols: Iterable[Symbol]) -> None:
-        for symbol in symbols:
-            self._overridden.pop(symbol, None)
+        forget(self._overridden, symbols)
 
     def supertypes(self, symbol: Symbol) -> list[Symbol]:
         """The direct bases, and the interfaces that it fits without naming them."""

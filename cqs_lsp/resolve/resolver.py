@@ -85,7 +85,7 @@ class Resolver:
 
     def _forget(self, unit: Unit) -> None:
         unit.forget()
-        for part in self.inference, self.overrides:
+        for part in self.inference, self.scopes, self.groups, self.overrides:
             part.forget(unit.symbols.values())
 
     def _bind(self, unit: Unit, use: Expr) -> Binding:

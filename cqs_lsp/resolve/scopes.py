@@ -1,6 +1,6 @@
 """Looks a plain name up through the scopes around it, and follows imports."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from os.path import commonprefix
 from typing import TYPE_CHECKING
 
@@ -15,6 +15,7 @@ from cqs_lsp.facts.records import (
     PROVIDER,
     Definition,
 )
+from cqs_lsp.resolve.memo import forget
 from cqs_lsp.resolve.receivers import Lookup
 from cqs_lsp.resolve.request import Request
 from cqs_lsp.resolve.types import (
@@ -43,6 +44,9 @@ class Scopes:
         self._resolver = resolver
         self._imports: dict[Symbol, Binding] = {}
         self._global_imports: dict[Unit, tuple[list[Symbol], Sequence[str]]] = {}
+
+    def forget(self, symbols: Iterable[Symbol]) -> None:
+        forget(self._imports, symbols)
 
     def find(self, request: Request) -> Binding:
         resolver, unit = self._resolver, request.unit

@@ -49,6 +49,20 @@ def test_an_edit_costs_the_files_that_can_tell(shop, path, old, new, count):
     assert drawn(shop) == len(SHOP) + count
 
 
+def test_an_import_that_an_earlier_file_followed_still_counts(project):
+    project.write(
+        {
+            "a.py": "from test_b import pay\n",
+            "test_b.py": "from till import pay\ndef test(): pay()\n",
+            "till.py": "def pay(): ...\n",
+        }
+    )
+    assert reaching(project, "pay") == ["test"]
+    project.write({"till.py": "def other(): ...\npay = other\n"})
+    assert reaching(project, "other") == ["test"]
+    assert drawn(project) == 6
+
+
 def test_the_next_process_draws_only_what_changed(shop):
     shop.close()
     later = Project(shop.root).write({"test_new.py": "import till\ndef test(): till.Safe().pay()"})
