@@ -36,6 +36,7 @@ class Draft:
     def group(self, target: Symbol) -> list[int]:
         """Such as a prototype and its body."""
         if target not in self._groups:
+            self.codebase.resolver.note(target)
             is_data = target.definition.kind in DATA_KINDS
             group = [target] if is_data else self.codebase.group(target)
             self._groups[target] = list(map(self.vertex, group))

@@ -59,7 +59,8 @@ class Offers:
         if isinstance(lookup, str):
             return [of_word(lookup)]
         if isinstance(lookup, Symbol):
-            return [self._identity(lookup)]
+            is_type = lookup.definition.kind in TYPE_KINDS
+            return self._lineage(lookup) if is_type else [self._identity(lookup)]
         holder, name = lookup
         if isinstance(holder, Symbol):
             return [*self._inherited(holder, name), self._identity(holder) ^ of_word(name) ^ _BELOW]
@@ -133,8 +134,7 @@ class Offers:
         codebase, definition, scope = self._codebase, symbol.definition, symbol.scope
         language, type_ = symbol.unit.language, self._holder(symbol)
         words = list(map(of_word, used_names(symbol)))
-        if definition.kind in TYPE_KINDS:
-            yield self._identity(symbol)
+        yield self._identity(symbol)
         if type_:
             relatives = codebase.kin(type_)
             for word in words:

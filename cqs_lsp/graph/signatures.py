@@ -37,9 +37,11 @@ class Signatures:
     def _of(self, symbol: Symbol) -> int:
         resolver, unit, d = self._resolver, symbol.unit, symbol.definition
         seen: list[object] = [self._identities.of(symbol), d.kind, d.space, d.flags, bool(d.type)]
-        seen += symbol.scope.kind, symbol.scope.namespace
+        seen += symbol.scope.namespace, (symbol.owner or symbol).definition.kind
         if d.kind == "import":
-            seen.append(resolver.scopes.imported(symbol))
+            imported = resolver.scopes.imported(symbol)
+            seen += [self._identities.of(hit.symbol) for hit in imported.hits]
+            seen.append(imported.value)
         elif d.kind in FUNCTION_KINDS or d.kind == "macro":
             seen.append(resolver.inference.declared_or_inferred(symbol))
         else:

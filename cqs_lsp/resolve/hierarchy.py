@@ -59,6 +59,7 @@ class Hierarchy:
         """The object that a type's name stands for."""
         if not symbol.unit.language.implicit_receivers:
             return None
+        self._resolver.note(symbol)
         companion = self._resolver.type_of(symbol.unit, symbol.definition.value)
         return companion if isinstance(companion, Instance) else None
 

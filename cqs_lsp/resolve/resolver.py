@@ -79,6 +79,9 @@ class Resolver:
         self.note = note
         try:
             yield
+            for binding in unit.bindings.values():  # a memo may have hidden the way to these
+                for hit in binding.hits:
+                    note(hit.symbol)
         finally:
             self.note = _unheard
             self._forget(unit)

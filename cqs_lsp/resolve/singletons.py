@@ -24,6 +24,7 @@ def on_class(
         if ancestor.symbol is owner:
             return own
         for part in hierarchy.parts(ancestor.symbol):
+            resolver.note(part)
             for expr in reversed(part.unit.scopes[part.definition.body].reexports):
                 module = resolver.type_of(part.unit, expr)
                 if (found := members.declared(module, module, request)).symbols:

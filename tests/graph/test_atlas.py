@@ -63,6 +63,20 @@ def test_an_import_that_an_earlier_file_followed_still_counts(project):
     assert drawn(project) == 6
 
 
+def test_a_variable_is_followed_through_a_re_export(project):
+    inner = "class Till:\n  def pay(self): ...\nclass Safe:\n  def pay(self): ...\ndesk = Till()\n"
+    project.write(
+        {
+            "shop/__init__.py": "from .back.office import desk\n",
+            "shop/back/office.py": inner,
+            "test_shop.py": "from shop import desk\ndef test(): desk.pay()\n",
+        }
+    )
+    assert reaching(project, "Safe.pay") == []
+    project.write({"shop/back/office.py": inner.replace("Till()", "Safe()")})
+    assert reaching(project, "Safe.pay") == ["test"]
+
+
 def test_the_next_process_draws_only_what_changed(shop):
     shop.close()
     later = Project(shop.root).write({"test_new.py": "import till\ndef test(): till.Safe().pay()"})
