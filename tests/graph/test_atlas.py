@@ -69,6 +69,7 @@ def test_a_variable_is_followed_through_a_re_export(project):
         {
             "shop/__init__.py": "from .back.office import desk\n",
             "shop/back/office.py": inner,
+            "shop/clerk.py": "from shop import desk\ndesk.pay()\n",  # it fills the memos first
             "test_shop.py": "from shop import desk\ndef test(): desk.pay()\n",
         }
     )
