@@ -1,7 +1,6 @@
 """The likeliest chain from every vertex to some chosen ones."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
 from math import log
 
 import numpy as np
@@ -83,6 +82,8 @@ class Network:
         self.tests: Numbers = np.flatnonzero(self.is_test)
         self.is_tested = spread(graph.flags("test"), self.tails, self.heads)
         self._words = _words_of_tests(graph)
+        pairs = graph.marked("heir")
+        self._ancestors, self._heirs = pairs[:, _order(pairs[0])]
         self.entries = self.kinds == KINDS.index("entry")
         self._starts = np.searchsorted(self.heads, np.arange(self.size + 1))
         self._costs = np.array([COSTS[kind] for kind in KINDS], np.int64)[self.kinds]
@@ -134,13 +135,11 @@ class Network:
             fresh = distinct(tails[~reached[tails]])
         return reached
 
-    @cached_property
-    def heirs(self) -> dict[int, list[int]]:
-        """For each type, the classes among the tests that derive from it."""
-        heirs: dict[int, list[int]] = {}
-        for ancestor, heir in self.graph.marked("heir").T.tolist():
-            heirs.setdefault(ancestor, []).append(heir)
-        return heirs
+    def heirs(self, type_: int) -> list[int]:
+        """The classes among the tests that derive from a type."""
+        first, end = self._ancestors.searchsorted([type_, type_ + 1])
+        found: list[int] = self._heirs[first:end].tolist()
+        return found
 
     def affinities(self, weights: Mapping[int, float]) -> NDArray[np.float64]:
         """For each test: the weights of its words, the rarer the more."""

@@ -13,7 +13,7 @@ def runs_of(codebase: Codebase, network: Network, test: Symbol) -> list[list[str
     """A mixin or an abstract class is not run itself, and a runner would refuse its name."""
     graph, owner, file = network.graph, test.owner, codebase.file(test.unit)
     is_class = owner and owner.name and owner.definition.kind in TYPE_KINDS
-    heirs = network.heirs.get(graph.vertex(owner), []) if owner and is_class else []
+    heirs = network.heirs(graph.vertex(owner)) if owner and is_class else []
     runs, types = [], [graph.symbol(heir, codebase.resolver) for heir in heirs]
     for type_ in [owner, *types] if owner and types else ():
         declared, lineage = codebase.declared(type_), codebase.resolver.hierarchy.lineage(type_)

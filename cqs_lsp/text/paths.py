@@ -6,7 +6,7 @@ A file's *path* is absolute, free of links and written with `/`. A buffer that h
 
 import os
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 
 def canonical(path: str | os.PathLike[str]) -> str:
@@ -33,7 +33,10 @@ def path_of_uri(uri: str) -> str:
 
 
 def uri_of_path(path: str) -> str:
-    return Path(path).as_uri()
+    """`Path.as_uri` would import an HTTP client, which takes as long as a first answer."""
+    drive, rest = os.path.splitdrive(path)
+    authority = drive if drive.startswith("//") else f"///{drive}" if drive else "//"
+    return f"file:{authority}{quote(os.fsencode(rest))}"
 
 
 def as_text(path: str) -> str:
