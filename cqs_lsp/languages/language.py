@@ -206,8 +206,8 @@ class Language:
         return None
 
     def placement(self, path: str, project: Project) -> Sequence[str]:
-        """All that `is_inside`, `sees_macro` and `builtin_namespace` learn from the project for a
-        file. Its part of the graph is kept while this stays the same."""
+        """All that `submodule`, `is_inside`, `sees_macro` and `builtin_namespace` learn from the
+        project for a file, beyond which files exist. A change outdates its sheet of the graph."""
         return ()
 
     def implicit_namespaces(self, path: str, project: Project) -> Sequence[str]:

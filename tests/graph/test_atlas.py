@@ -78,6 +78,19 @@ def test_a_variable_is_followed_through_a_re_export(project):
     assert reaching(project, "Safe.pay") == ["test"]
 
 
+def test_a_new_manifest_brings_a_package_its_other_portion(project):
+    project.write(
+        {
+            "core/pyproject.toml": "",
+            "core/src/acme/base.py": "",
+            "core/test_a.py": "from acme.mail import send\ndef test(): send()\n",
+            "mail/src/acme/mail.py": "def send(): ...\n",
+        }
+    )
+    assert reaching(project, "send") == []
+    assert reaching(project.write({"mail/pyproject.toml": ""}), "send") == ["test"]
+
+
 def test_the_next_process_draws_only_what_changed(shop):
     shop.close()
     later = Project(shop.root).write({"test_new.py": "import till\ndef test(): till.Safe().pay()"})

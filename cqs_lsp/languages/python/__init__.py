@@ -50,6 +50,9 @@ class Python(Language):
         paths = dict.fromkeys((f"{stem}.py", f"{stem}.pyi", module))
         return list(filter(project.has_file, paths)) if project.has_file(module) else ()
 
+    def placement(self, path: str, project: Project) -> Sequence[str]:
+        return modules.source_roots(project)
+
     def provider_files(self, path: str, project: Project) -> Sequence[str]:
         return fixtures.provider_files(path, project)
 

@@ -41,7 +41,7 @@ def dotted(name: str, importer: str, project: Project) -> str | None:
 
 def _in_portions(package: str, name: str, project: Project) -> str | None:
     """A namespace package has a portion under each source root."""
-    roots = project.remember("python roots", lambda: _source_roots(project))
+    roots = source_roots(project)
     home = max((root for root in roots if package.startswith(f"{root}/")), key=len, default=None)
     portions = [package, *(root + package[len(home) :] for root in roots)] if home else [package]
     found = (
@@ -58,7 +58,7 @@ def _absolute(name: str, importer: str, project: Project) -> str | None:
     near = [f + s for f in loose if f not in shipped for s in _SOURCE_FOLDERS]
     if name in sys.stdlib_module_names:  # only a script's neighbour can hide one of these
         return _regular(above[0], name, project) if above[0] in near else None
-    far = project.remember("python roots", lambda: _source_roots(project))
+    far = source_roots(project)
     for find in (_regular, _namespace):
         for root in (*near, *far):
             if found := find(root, name, project):
@@ -70,6 +70,10 @@ def _is_shipped(folder: str, project: Project) -> bool:
     """Whether it lies inside a project's `src`, and so is rather a namespace package."""
     home, inside, _ = folder.rpartition("/src/")
     return bool(inside) and any(project.has_file(f"{home}/{name}") for name in _MANIFESTS)
+
+
+def source_roots(project: Project) -> list[str]:
+    return project.remember("python roots", lambda: _source_roots(project))
 
 
 def _source_roots(project: Project) -> list[str]:
