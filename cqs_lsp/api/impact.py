@@ -101,10 +101,8 @@ def impact(analysis: Analysis, arguments: ImpactArguments) -> Json:
 
 
 def count_tests(analysis: Analysis, symbol: Symbol) -> int:
-    receivers, codebase = (
-        analysis.service(GraphService).current(),
-        analysis.derived(Graphs).codebase,
-    )
+    receivers = analysis.service(GraphService).current()
+    codebase = analysis.derived(Graphs).codebase
     return len(Reach(receivers, analysis.resolver, codebase.within(codebase.node_of(symbol))).tests)
 
 

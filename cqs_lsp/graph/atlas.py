@@ -82,9 +82,8 @@ class Atlas:
         workspace = self._workspace
         workspace.index.complete()
         update = Update(self._sheets, workspace, self._checkpoint)
-        if (
-            self._update is None and self._revision != update.revision
-        ):  # or a question did meanwhile
+        # At a checkpoint, another question may have started one, or even finished it.
+        if self._update is None and self._revision != update.revision:
             self._update, self._is_of_disk = update, not workspace.has_unsaved_text()
 
     def _draw(self, update: Update, is_awaited: bool) -> None:
