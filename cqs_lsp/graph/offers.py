@@ -33,7 +33,7 @@ class Offers:
         self._identity = identities.of
         self._registries = registries
         self._lineages: dict[Symbol, list[int]] = {}
-        self._signatures = Signatures(codebase.resolver, identities)
+        self._signatures = Signatures(codebase, identities)
 
     def offered(self, path: str, unit: Unit | None) -> bytes:
         found = [*self._of_path(path), *(self._of_unit(unit) if unit else ())]
@@ -45,7 +45,7 @@ class Offers:
         for lookup in lookups:
             keys.update(self._keys_of_lookup(lookup))
         for symbol in _visible(unit):  # its namesakes and what it overrides, and who mixes it in
-            if type_ := self._holder(symbol):
+            if type_ := self._codebase.type_of(symbol):
                 keys.update(self._inherited(type_, symbol.name))
                 keys.update((self._identity(type_), self._identity(type_) ^ _MIXED))
             elif symbol.definition.kind != "import":
@@ -132,7 +132,7 @@ class Offers:
 
     def _keys_of_symbol(self, symbol: Symbol) -> Iterator[int]:
         codebase, definition, scope = self._codebase, symbol.definition, symbol.scope
-        language, type_ = symbol.unit.language, self._holder(symbol)
+        language, type_ = symbol.unit.language, self._codebase.type_of(symbol)
         words = list(map(of_word, used_names(symbol)))
         yield self._identity(symbol)
         if type_:
@@ -157,9 +157,6 @@ class Offers:
             or (type_ and language.structural_interfaces)
         ):
             yield from words
-
-    def _holder(self, symbol: Symbol) -> Symbol | None:
-        return self._codebase.type_of(symbol) if symbol.scope.kind == "class" else None
 
 
 def specifiers_in(unit: Unit) -> list[str]:

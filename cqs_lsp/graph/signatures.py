@@ -6,10 +6,10 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from cqs_lsp.facts.records import FUNCTION_KINDS, TYPE_KINDS
+from cqs_lsp.graph.codebase import Codebase
 from cqs_lsp.graph.identities import Identities
 from cqs_lsp.graph.sheets import hashed, of_word
 from cqs_lsp.resolve.memo import forget
-from cqs_lsp.resolve.resolver import Resolver
 from cqs_lsp.resolve.types import Type
 from cqs_lsp.resolve.units import Symbol, Unit
 
@@ -18,8 +18,9 @@ _FOUND_WITHOUT_A_NAME = FUNCTION_KINDS | {"type_parameter"}
 
 
 class Signatures:
-    def __init__(self, resolver: Resolver, identities: Identities) -> None:
-        self._resolver = resolver
+    def __init__(self, codebase: Codebase, identities: Identities) -> None:
+        self._codebase = codebase
+        self._resolver = codebase.resolver
         self._identities = identities
         self._known: dict[Symbol, int] = {}
 
@@ -49,7 +50,7 @@ class Signatures:
         if d.kind in TYPE_KINDS:
             seen += resolver.hierarchy.lineage(symbol), resolver.type_of(unit, d.value)
         if d.kind == "macro":  # its users expand it
-            seen.append(resolver.workspace.source(unit.file)[d.start : d.end])
+            seen.append(self._codebase.source(unit)[d.start : d.end])
         declared = (d.type, d.receiver, *d.bases, *d.type_parameters)
         seen += [resolver.type_of(unit, expr) for expr in declared if expr]
         for parameter in (unit.definitions[index] for index in d.parameters):

@@ -178,7 +178,7 @@ class Index:
         for family in self._families:
             self._definers_of(family)
 
-    def unload(self, kept_uses: int = 0) -> list[File]:
+    def unload(self, kept_uses: int) -> list[File]:
         """Lets go of the facts that were loaded first, and returns their files."""
         unloaded = []
         for file in list(self._loaded):
